@@ -65,12 +65,11 @@ HOT_INLINE bool is_jump(const struct wsn_gateway *gateway, const struct stream *
 }
 
 /* A retry has a new ASN, so only its content gives it away. The digest is keyed because it is stored. */
-static bool is_tsch_retry(struct wsn_gateway *gateway, const struct slot *slot, struct stream *stream,
-			  const struct wsn_verdict *verdict)
+static bool is_tsch_retry(const struct wsn_gateway *gateway, struct stream *stream, const struct wsn_verdict *verdict)
 {
 	uint8_t digest[crypto_shorthash_BYTES];
 
-	if (stream->id.lane & LANE_REPLY || !verdict->header->has_sequence || slot->header.type == WSN_FRAME_BEACON)
+	if (stream->id.lane & LANE_REPLY || !verdict->header->has_sequence || verdict->header->type == WSN_FRAME_BEACON)
 		return false;
 	crypto_shorthash(digest, verdict->payload.data, verdict->payload.len,
 			 gateway->ring.secrets.at[stream->id.secret].digest_key);
@@ -125,7 +124,7 @@ static void settle(struct wsn_gateway *gateway, struct slot *slot, struct stream
 	held->verdict.replay_checked = !stream->readmitted && !readmits_unasked(gateway, slot);
 	advance(gateway, mote, stream, held_at, frame_mark(held->rx.wire));
 	if (stream->id.lane & LANE_ASN)
-		is_tsch_retry(gateway, slot, stream, &held->verdict);
+		is_tsch_retry(gateway, stream, &held->verdict);
 	mote->accepted++;
 	gateway->ring.keys.at[attempt->key].accepted++;
 }
@@ -176,7 +175,7 @@ HOT_INLINE void check_freshness(struct wsn_gateway *gateway, struct slot *slot, 
 	    !screen(gateway, slot, stream, attempt, position))
 		return;
 	advance(gateway, &gateway->motes.at[slot->mote], stream, position, frame_mark(slot->wire));
-	if (slot->lane & LANE_ASN && is_tsch_retry(gateway, slot, stream, &slot->verdict)) {
+	if (slot->lane & LANE_ASN && is_tsch_retry(gateway, stream, &slot->verdict)) {
 		slot->verdict.highest = stream->highest;
 		decide(slot, WSN_VERDICT_DUPLICATE, "sent again in another slot");
 		return;

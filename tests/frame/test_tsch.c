@@ -275,6 +275,23 @@ static void jump_in_slots_is_held_too(void **state)
 	assert_verdict(verdict, "duplicate");
 }
 
+static void retry_of_a_frame_that_a_beacon_confirmed_is_a_duplicate(void **state)
+{
+	struct site *site = tsch_new(false);
+	struct frame held, retry;
+
+	(void)state;
+	site->config.max_gap = 10;
+	assert_verdict(site_next(site, 5000000), "ok");
+	held = site_frame(site, 6000000);
+	site->header.sequence--;
+	retry = site_frame(site, 6000007);
+	assert_verdict(site_hear(site, held), "held");
+	site_sends(site, WSN_FRAME_BEACON, MOTE);
+	assert_verdict(site_next(site, 6000003)->settled, "ok");
+	assert_verdict(site_hear(site, retry), "duplicate");
+}
+
 /* The frame before an ACK can be anyone's, so it must not give one nonce a second name. */
 static void ack_is_not_fresh_again_under_another_name(void **state)
 {
@@ -339,6 +356,7 @@ int main(void)
 		cmocka_unit_test(late_frames_are_taken_among_the_last_64),
 		cmocka_unit_test(ack_takes_its_sender_and_slot_from_its_own_radio),
 		cmocka_unit_test(jump_in_slots_is_held_too),
+		cmocka_unit_test(retry_of_a_frame_that_a_beacon_confirmed_is_a_duplicate),
 		cmocka_unit_test(ack_is_not_fresh_again_under_another_name),
 		cmocka_unit_test(second_reading_is_charged_as_a_check),
 	};
