@@ -180,8 +180,9 @@ HOT_INLINE void check_freshness(struct wsn_gateway *gateway, struct slot *slot, 
 		decide(slot, WSN_VERDICT_DUPLICATE, "sent again in another slot");
 		return;
 	}
-	if (attempt->sequence > secret->sequence) {
-		secret->sequence = attempt->sequence;
+	if (attempt->sequence > secret->proved_sequence) {
+		secret->proved_sequence = attempt->sequence;
+		secret_raise_sequence(secret, attempt->sequence);
 		secret_touch(&gateway->ring, secret);
 	}
 	deliver(gateway, slot, attempt->key, !stream->readmitted && !readmits_unasked(gateway, slot));

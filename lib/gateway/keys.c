@@ -223,8 +223,7 @@ static void key_insert(struct keyring *ring, struct key key, uint32_t sequence)
 	ring->has_any_index_mote_keys |= key.has_mote && key.index == ANY_INDEX;
 	ring->has_source_keys |= key.source_len && !key.has_mote;
 	secret->key = index;
-	if (secret->recipe.derivation == DERIVE_THREAD && sequence > secret->sequence)
-		secret->sequence = sequence;
+	secret_raise_sequence(secret, sequence);
 	/* A mote's own key waits for its first frame, so that a long list of them loads quickly. */
 	if (secret->recipe.derivation == DERIVE_NOTHING && !key.has_mote)
 		wsni_secret_keep(ring, secret, (struct key_choice){ 0 }, secret->cache);

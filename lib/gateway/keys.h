@@ -26,7 +26,8 @@ struct secret {
 	const struct wsn_known_key *known;
 	uint64_t fingerprint;
 	uint32_t key; /* the last added that has it */
-	uint32_t sequence; /* the highest that Thread has reached */
+	uint32_t sequence; /* Thread's: the higher of the configured and the proved one */
+	uint32_t proved_sequence; /* by a frame. Only this is stored, so that a wrong configuration can be undone */
 	uint32_t send_floor;
 	uint32_t trusted_in; /* the generation that knows its send counters: 0 for none, NONE if it is new */
 	bool dirty;
@@ -113,6 +114,12 @@ const struct wsn_aead_key *wsni_secret_try(struct keyring *ring, const struct se
 /* Prepares one in the cache. If memory has run out the cache stays empty, which only costs time. */
 void wsni_secret_keep(struct keyring *ring, const struct secret *secret, struct key_choice choice,
 		      struct cached_key *cached);
+
+static inline void secret_raise_sequence(struct secret *secret, uint32_t sequence)
+{
+	if (secret->recipe.derivation == DERIVE_THREAD && sequence > secret->sequence)
+		secret->sequence = sequence;
+}
 
 static inline void secret_touch(struct keyring *ring, struct secret *secret)
 {

@@ -119,7 +119,7 @@ static void write_secret(struct batch *batch, uint32_t index)
 	record_start_of_secret(batch, KIND_SECRET, index);
 	record_start_value(batch);
 	write_varint(&batch->out, !secret->trusted_in);
-	write_varint(&batch->out, secret->sequence);
+	write_varint(&batch->out, secret->proved_sequence);
 	write_varint(&batch->out, secret->send_floor);
 	write_generation(&batch->out, secret->trusted_in);
 	record_end(batch);
@@ -321,8 +321,9 @@ static wsn_status restore_secret(struct secret *secret, struct reader *in)
 
 	secret->send_floor = (uint32_t)read_varint(in, UINT32_MAX);
 	secret->trusted_in = barred ? 0 : read_generation(in, NONE);
-	if (secret->recipe.derivation == DERIVE_THREAD && sequence > secret->sequence)
-		secret->sequence = sequence;
+	if (sequence > secret->proved_sequence)
+		secret->proved_sequence = sequence;
+	secret_raise_sequence(secret, sequence);
 	return WSN_OK;
 }
 

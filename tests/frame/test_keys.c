@@ -147,6 +147,7 @@ static void thread_follows_its_rotations(void **state)
 	struct site *site = site_new("thread");
 
 	(void)state;
+	site->config.max_senders = 1; /* which counts motes, not their rotations */
 	for (uint32_t sequence = 0; sequence < 300; sequence++) {
 		assert_int_equal(under_sequence(site, sequence, 100)->key_sequence, sequence);
 		assert_verdict(under_sequence(site, sequence - (sequence > 0), 101 + (sequence > 0)), "ok");
@@ -160,6 +161,22 @@ static void thread_follows_its_rotations(void **state)
 	assert_int_equal(site_key(site, 0).sequence, 399);
 	site->header.key_id_mode = 0;
 	assert_verdict(site_next(site, 1), "no-key");
+}
+
+static void only_a_sequence_that_a_frame_proved_is_stored(void **state)
+{
+	struct site *site = site_new("thread");
+
+	(void)state;
+	site->key->sequence = 5000;
+	assert_verdict(under_sequence(site, 500, 1), "bad-mic");
+	site->key->sequence = 510;
+	site_restart(site);
+	assert_verdict(under_sequence(site, 500, 1), "ok");
+	site->key->sequence = 0;
+	site_restart(site);
+	assert_int_equal(site_key(site, 0).sequence, 500);
+	assert_verdict(site_hear(site, site->last), "duplicate");
 }
 
 static void failed_checks_are_capped_for_each_input(void **state)
@@ -357,6 +374,7 @@ int main(void)
 		cmocka_unit_test(keys_that_share_an_index_all_work),
 		cmocka_unit_test(bad_keys_are_refused),
 		cmocka_unit_test(thread_follows_its_rotations),
+		cmocka_unit_test(only_a_sequence_that_a_frame_proved_is_stored),
 		cmocka_unit_test(failed_checks_are_capped_for_each_input),
 		cmocka_unit_test(id_ignores_the_radio_but_not_the_frame),
 		cmocka_unit_test(batches_equal_single_calls),
