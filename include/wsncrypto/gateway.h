@@ -188,7 +188,8 @@ struct wsn_tx {
 	struct wsn_address dst; /* a long address, a short one or WSN_BROADCAST; has_pan overrides the PAN id */
 	struct wsn_bytes payload;
 	const char *key; /* NULL: the key that the mote last used, else its own, else the network's last added */
-	uint8_t level; /* 0: the mote's last, else the stack's usual one; never below the network's min_level */
+	/* 0: that of the mote's last data or encrypted frame, else the stack's usual one. Never below min_level. */
+	uint8_t level;
 	uint8_t am_type; /* TinySec */
 };
 

@@ -26,10 +26,16 @@ HOT_INLINE void note_mote(struct wsn_gateway *gateway, const struct slot *slot, 
 
 	mote->accepted++;
 	mote->time_us = slot->verdict.rx->has_time ? slot->verdict.rx->time_us : 0;
-	if (slot->lane & LANE_REPLY || (header->type == WSN_FRAME_BEACON && mote->key != NONE))
-		return;
+	if (LIKELY(header->type == WSN_FRAME_DATA)) {
+		mote->level = header->level;
+	} else {
+		if (slot->lane & LANE_REPLY || (header->type == WSN_FRAME_BEACON && mote->key != NONE))
+			return;
+		/* A mote that encrypts its data may send the rest in clear, and a reply must not copy that. */
+		if (header->level & LEVEL_ENCRYPTS)
+			mote->level = header->level;
+	}
 	mote->key = key;
-	mote->level = header->level;
 	mote->key_index = (uint8_t)key_index_of(header);
 	if (!mote->has_pan && (header->src.has_pan || header->dst.has_pan) && header->src.pan != WSN_BROADCAST) {
 		mote->has_pan = true;

@@ -296,6 +296,29 @@ static void rival_is_known_by_its_nonce_not_its_name(void **state)
 	assert_int_equal(send_one(site), WSN_E_POLICY);
 }
 
+static void only_data_in_clear_brings_a_reply_in_clear(void **state)
+{
+	static const struct {
+		enum wsn_frame_type type;
+		uint8_t level, reply;
+	} heard[] = {
+		{ WSN_FRAME_BEACON, 1, 5 },  { WSN_FRAME_DATA, 6, 6 }, { WSN_FRAME_COMMAND, 2, 6 },
+		{ WSN_FRAME_COMMAND, 7, 7 }, { WSN_FRAME_DATA, 2, 2 },
+	};
+	struct site *site = sender_new("ieee802154");
+
+	(void)state;
+	allow(site, 0);
+	site->payload = TEXT("\0\0\0\0 suits every type");
+	for (size_t i = 0; i < COUNT(heard); i++) {
+		site_sends(site, heard[i].type, MOTE);
+		site->header.level = heard[i].level;
+		assert_verdict(site_next(site, i), "ok");
+		assert_ok(send_one(site));
+		assert_int_equal(header.level, heard[i].reply);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -309,6 +332,7 @@ int main(void)
 		cmocka_unit_test(backup_also_bars_a_key_that_comes_back_later),
 		cmocka_unit_test(records_out_of_order_lower_no_send_counter),
 		cmocka_unit_test(rival_is_known_by_its_nonce_not_its_name),
+		cmocka_unit_test(only_data_in_clear_brings_a_reply_in_clear),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, site_end);
