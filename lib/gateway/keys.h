@@ -29,7 +29,7 @@ struct secret {
 	uint32_t sequence; /* Thread's: the higher of the configured and the proved one */
 	uint32_t proved_sequence; /* by a frame. Only this is stored, so that a wrong configuration can be undone */
 	uint32_t send_floor;
-	uint32_t trusted_in; /* the generation that knows its send counters: 0 for none, NONE if it is new */
+	uint32_t trusted_in; /* the generation that knows its send counters: 0 for none, NONE until it is stored */
 	bool dirty;
 };
 
@@ -58,7 +58,8 @@ struct keyring {
 	struct wsn_aead_key *thread_public;
 	uint32_t shared[ANY_INDEX + 1]; /* by index: the keys with no mote and no source */
 	uint32_t last_shared; /* not counting those for beacons only */
-	bool has_mote_keys, has_any_index_mote_keys, has_source_keys, has_dirty;
+	uint32_t dirty_secrets;
+	bool has_mote_keys, has_any_index_mote_keys, has_source_keys;
 };
 
 struct candidates {
@@ -123,7 +124,14 @@ static inline void secret_raise_sequence(struct secret *secret, uint32_t sequenc
 
 static inline void secret_touch(struct keyring *ring, struct secret *secret)
 {
-	secret->dirty = ring->has_dirty = true;
+	ring->dirty_secrets += !secret->dirty;
+	secret->dirty = true;
+}
+
+static inline void secret_mark_stored(struct keyring *ring, struct secret *secret)
+{
+	ring->dirty_secrets -= secret->dirty;
+	secret->dirty = false;
 }
 
 #endif

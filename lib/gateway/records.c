@@ -114,8 +114,10 @@ static void record_start_of_secret(struct batch *batch, unsigned kind, uint32_t 
 
 static void write_secret(struct batch *batch, uint32_t index)
 {
-	const struct secret *secret = &batch->gateway->ring.secrets.at[index];
+	struct secret *secret = &batch->gateway->ring.secrets.at[index];
 
+	if (secret->trusted_in == NONE)
+		secret->trusted_in = batch->gateway->generation;
 	record_start_of_secret(batch, KIND_SECRET, index);
 	record_start_value(batch);
 	write_varint(&batch->out, !secret->trusted_in);
@@ -205,11 +207,7 @@ static size_t count_heard(const struct wsn_gateway *gateway)
 
 static size_t count_standing(const struct wsn_gateway *gateway)
 {
-	size_t count = !gateway->has_stored;
-
-	for (uint32_t i = 0; gateway->ring.has_dirty && i < gateway->ring.secrets.count; i++)
-		count += gateway->ring.secrets.at[i].dirty;
-	return count;
+	return (size_t)gateway->ring.dirty_secrets + !gateway->has_stored;
 }
 
 /* Every batch starts with the keys' standing: a state without it would leave barred keys free. */
@@ -234,18 +232,10 @@ static bool batch_start(struct batch *batch, struct wsn_gateway *gateway, size_t
 		write_generation(&batch->out, gateway->generation);
 		record_end(batch);
 	}
-	for (uint32_t i = 0; gateway->ring.has_dirty && i < gateway->ring.secrets.count; i++)
+	for (uint32_t i = 0; gateway->ring.dirty_secrets && i < gateway->ring.secrets.count; i++)
 		if (gateway->ring.secrets.at[i].dirty)
 			write_secret(batch, i);
 	return true;
-}
-
-static void mark_standing_stored(struct wsn_gateway *gateway)
-{
-	for (uint32_t i = 0; gateway->ring.has_dirty && i < gateway->ring.secrets.count; i++)
-		gateway->ring.secrets.at[i].dirty = false;
-	gateway->ring.has_dirty = false;
-	gateway->has_stored = true;
 }
 
 static wsn_status batch_store(const struct batch *batch, wsn_store_fn *store, void *user)
@@ -262,7 +252,9 @@ static wsn_status batch_store(const struct batch *batch, wsn_store_fn *store, vo
 	}
 	if (store(user, gateway->records, batch->count))
 		return gateway_fail(gateway, WSN_E_STORE, "the state could not be stored");
-	mark_standing_stored(gateway);
+	for (uint32_t i = 0; gateway->ring.dirty_secrets; i++)
+		secret_mark_stored(&gateway->ring, &gateway->ring.secrets.at[i]);
+	gateway->has_stored = true;
 	return WSN_OK;
 }
 
@@ -314,7 +306,7 @@ wsn_status wsni_store_counter(struct wsn_gateway *gateway, const struct send_cou
 	return batch_store(&batch, store, user);
 }
 
-static wsn_status restore_secret(struct secret *secret, struct reader *in)
+static void restore_secret(struct keyring *ring, struct secret *secret, struct reader *in)
 {
 	bool barred = read_varint(in, 1);
 	uint32_t sequence = (uint32_t)read_varint(in, UINT32_MAX);
@@ -324,7 +316,8 @@ static wsn_status restore_secret(struct secret *secret, struct reader *in)
 	if (sequence > secret->proved_sequence)
 		secret->proved_sequence = sequence;
 	secret_raise_sequence(secret, sequence);
-	return WSN_OK;
+	if (secret->trusted_in != NONE)
+		secret_mark_stored(ring, secret);
 }
 
 static wsn_status restore_counter(struct wsn_gateway *gateway, uint32_t secret, struct reader *id, struct reader *in)
@@ -455,7 +448,7 @@ static wsn_status restore_record(struct wsn_gateway *gateway, struct reader id, 
 		if (secret == NONE)
 			return id.overrun ? WSN_E_MALFORMED : WSN_OK;
 		if (kind == KIND_SECRET)
-			status = restore_secret(&gateway->ring.secrets.at[secret], &in);
+			restore_secret(&gateway->ring, &gateway->ring.secrets.at[secret], &in);
 		else if (kind == KIND_COUNTER)
 			status = restore_counter(gateway, secret, &id, &in);
 		else
@@ -479,10 +472,11 @@ wsn_status wsn_gateway_restore(struct wsn_gateway *gateway, const struct wsn_rec
 	if (gateway->phase == PHASE_RUNNING)
 		return gateway_fail(gateway, WSN_E_POLICY, "records must be restored before the gateway is used");
 	if (gateway->phase == PHASE_SETTING_UP) {
-		/* A key that the state does not know has sent nothing. */
+		/* A key that the state does not know has sent nothing. It stays dirty, so that the next commit makes
+		 * it known and a backup of that state bars it. */
 		for (uint32_t i = 0; i < gateway->ring.secrets.count; i++)
 			gateway->ring.secrets.at[i].trusted_in = NONE;
-		mark_standing_stored(gateway);
+		gateway->has_stored = true;
 		gateway->phase = PHASE_RESTORING;
 	}
 	if (record->value.len > RECORD_CRC_LEN && record->value.len <= WSN_MAX_RECORD_LEN &&

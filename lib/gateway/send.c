@@ -216,10 +216,6 @@ static wsn_status sending_reserve(struct wsn_gateway *gateway, const struct send
 		wanted.next = gateway->format->info.first_counter;
 	if (wanted.next > last)
 		return gateway_fail(gateway, WSN_E_COUNTER, "this key's counters are used up");
-	if (sending->secret->trusted_in == NONE) {
-		sending->secret->trusted_in = gateway->generation;
-		secret_touch(&gateway->ring, sending->secret);
-	}
 	if (wanted.next >= wanted.reserved) {
 		wanted.reserved = last - wanted.next < block ? last + 1 : wanted.next + block;
 		status = wsni_store_counter(gateway, &wanted, store, user);

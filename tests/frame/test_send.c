@@ -296,6 +296,38 @@ static void rival_is_known_by_its_nonce_not_its_name(void **state)
 	assert_int_equal(send_one(site), WSN_E_POLICY);
 }
 
+static void backup_bars_a_key_that_had_only_received(void **state)
+{
+	static const char *const stacks[] = { "ieee802154", "thread" };
+
+	(void)state;
+	for (size_t i = 0; i < COUNT(stacks); i++) {
+		struct site *site = sender_new(stacks[i]);
+		size_t backup;
+
+		allow(site, 0);
+		site->key = site_add_key(site, "b", SECRET_B, 2);
+		site_start(site);
+		site->key->sequence = 1; /* a rotation, which Thread stores */
+		site->header.key_id_mode = 1;
+		site->header.key_index = 2;
+		assert_verdict(site_next(site, 1), "ok");
+		site_commit(site);
+		backup = site->record_count;
+		assert_ok(send_one(site));
+		while (site->record_count > backup)
+			free((void *)site->records[--site->record_count].id.data);
+
+		site->key_count = 1;
+		site_start(site);
+		wsn_gateway_bar_sending(site->gateway);
+		site_commit(site);
+		site->key_count = 2;
+		site_start(site);
+		assert_int_equal(send_one(site), WSN_E_COUNTER);
+	}
+}
+
 static void only_data_in_clear_brings_a_reply_in_clear(void **state)
 {
 	static const struct {
@@ -332,6 +364,7 @@ int main(void)
 		cmocka_unit_test(backup_also_bars_a_key_that_comes_back_later),
 		cmocka_unit_test(records_out_of_order_lower_no_send_counter),
 		cmocka_unit_test(rival_is_known_by_its_nonce_not_its_name),
+		cmocka_unit_test(backup_bars_a_key_that_had_only_received),
 		cmocka_unit_test(only_data_in_clear_brings_a_reply_in_clear),
 	};
 
