@@ -1,21 +1,15 @@
-/* A network's settings, keys and motes, as docs/toolbox.md describes the key file. No error shows a secret. */
+/* A network's settings, keys and motes, as wsncrypto-keys(5) describes them. No error shows a secret. */
 #ifndef COMMON_KEYFILE_H
 #define COMMON_KEYFILE_H
 
 #include <wsncrypto/gateway.h>
 
-#include "common/settings.h"
+#include "common/secret.h"
+#include "common/stack.h"
 
 #define KEYFILE_MAX_NAME_LEN 255
 #define KEYFILE_MAX_SECTIONS 1000000 /* of keys, and of motes */
 #define KEYFILE_MAX_SHORTS 256 /* for one mote */
-
-/* How a secret is written, against the order in which the cipher takes it. Each change undoes itself. */
-enum byte_order { ORDER_AS_WRITTEN, ORDER_REVERSED, ORDER_REVERSED_WORDS, ORDER_COUNT };
-
-extern const char *const byte_order_names[ORDER_COUNT];
-bool parse_byte_order(const char *text, enum byte_order *order);
-void apply_byte_order(uint8_t *secret, size_t len, enum byte_order order);
 
 struct keyfile_key {
 	struct wsn_key_config config;
@@ -63,8 +57,6 @@ void keyfile_free(struct keyfile *file);
 struct wsn_gateway *keyfile_gateway(const struct keyfile *file, const struct wsn_gateway_config *config);
 
 const struct keyfile_mote *keyfile_mote_named(const struct keyfile *file, const char *name);
-/* By name, long address or short address; NULL if there is none. */
-const struct keyfile_mote *keyfile_find_mote(const struct keyfile *file, const char *text);
 const struct keyfile_mote *keyfile_mote_with(const struct keyfile *file, const struct wsn_address *address);
 static inline struct wsn_address keyfile_mote_address(const struct keyfile_mote *mote)
 {
@@ -73,21 +65,8 @@ static inline struct wsn_address keyfile_mote_address(const struct keyfile_mote 
 
 /* A long address, or a short one. */
 bool parse_address(const char *text, struct wsn_address *address);
-/* Reports an unknown name, with the stacks that there are. place may be NULL. */
-const struct wsn_format *stack_find(const char *name, const struct place *place);
-bool stack_is_thread(const struct wsn_format *format);
 
 /* NULL if a key or mote may have this name; else a phrase such as "is not UTF-8". */
 const char *keyfile_name_problem(const char *name);
-
-/* The steps of loading, for settings that come from elsewhere. A parser checks each line alone; free() it. */
-struct keyfile *keyfile_new(void);
-struct keyfile_parser *keyfile_parser_new(struct keyfile *file);
-bool keyfile_parser_take(void *user, const struct setting *setting);
-bool keyfile_parser_end(struct keyfile_parser *parser);
-/* Checks what the lines mean together. */
-bool keyfile_check(struct keyfile *file);
-/* Appends a key with every default, and with room for its secret and source. */
-struct keyfile_key *keyfile_new_key(struct keyfile *file, const char *name);
 
 #endif

@@ -5,8 +5,10 @@ cli_common_sources = files(
   'capture.c',
   'csv.c',
   'input.c',
-  'keyfile.c',
-  'keyfile_parse.c',
+  'keyfile/check.c',
+  'keyfile/keyfile.c',
+  'keyfile/load.c',
+  'keyfile/parse.c',
   'link_layer.c',
   'options.c',
   'output.c',
@@ -23,6 +25,7 @@ cli_common_sources = files(
   'serial/tinyos.c',
   'settings.c',
   'socket.c',
+  'stack.c',
   'text.c',
 )
 cli_common_uses = [wsncrypto_dep, sodium_dep, jansson_dep, dependency('inih'), dependency('libpcap')]

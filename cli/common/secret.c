@@ -21,6 +21,30 @@ void secret_free(struct secret *secret)
 	sodium_free(secret);
 }
 
+const char *const byte_order_names[ORDER_COUNT] = { "as-written", "reversed", "reversed-words" };
+
+bool parse_byte_order(const char *text, enum byte_order *order)
+{
+	for (*order = ORDER_AS_WRITTEN; *order < ORDER_COUNT; ++*order)
+		if (same_word(text, byte_order_names[*order]))
+			return true;
+	return false;
+}
+
+void apply_byte_order(uint8_t *secret, size_t len, enum byte_order order)
+{
+	size_t run = order == ORDER_REVERSED ? len : order == ORDER_REVERSED_WORDS ? 4 : 0;
+
+	for (; run && len >= run; secret += run, len -= run) {
+		for (size_t i = 0; i < run / 2; i++) {
+			uint8_t byte = secret[i];
+
+			secret[i] = secret[run - 1 - i];
+			secret[run - 1 - i] = byte;
+		}
+	}
+}
+
 char *tinyos_key_line(char *line, struct secret *secret)
 {
 	char *name = trim(line), *gap = name + strcspn(name, " \t");

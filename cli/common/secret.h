@@ -31,6 +31,13 @@ static inline struct wsn_bytes secret_bytes(const struct secret *secret)
 	return (struct wsn_bytes){ secret->bytes, secret->len };
 }
 
+/* How a secret is written, against the order in which the cipher takes it. Each change undoes itself. */
+enum byte_order { ORDER_AS_WRITTEN, ORDER_REVERSED, ORDER_REVERSED_WORDS, ORDER_COUNT };
+
+extern const char *const byte_order_names[ORDER_COUNT];
+bool parse_byte_order(const char *text, enum byte_order *order);
+void apply_byte_order(uint8_t *secret, size_t len, enum byte_order order);
+
 /* Creates a file that only its owner can read, and never overwrites one. "-" is standard output. -1 on failure. */
 int secret_file_create(const char *path);
 /* Flushes the file to disk and closes it. If that fails, or `written` is false, it removes the file. */

@@ -4,7 +4,6 @@
 
 #include "common/text.h"
 
-#define LEVEL_NO_MIC 4
 #define VERSION_2015 2
 
 const struct option_row *header_rows(struct header_options *o)
@@ -147,7 +146,7 @@ static bool set_counter(const struct header_options *options, struct sealer *sea
 {
 	const struct wsn_format_info *stack = stack_of(sealer->keys);
 	bool has_counter = options->counter != NOT_GIVEN, has_asn = options->asn != NOT_GIVEN;
-	bool has_nonce = header->secured && (stack->family != WSN_FAMILY_TINYSEC || header->level & LEVEL_NO_MIC);
+	bool has_nonce = header->secured && (stack->family != WSN_FAMILY_TINYSEC || header->level & LEVEL_ENCRYPTED);
 
 	if (has_asn && stack->family != WSN_FAMILY_IEEE802154)
 		return report_error("--asn is for TSCH, and %s takes --counter", stack->name);

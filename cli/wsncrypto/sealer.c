@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define THREAD_INDEX_COUNT 128
-
 static int compare_owners(const void *a, const void *b)
 {
 	const struct wsn_key_config *x = *(const struct wsn_key_config *const *)a;

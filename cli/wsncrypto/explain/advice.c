@@ -5,9 +5,7 @@
 #include "common/output.h"
 #include "common/record.h"
 
-#define USUAL_SLOT_US 10000
 #define NATIVE_INDEX_MASK 7
-#define LEVEL_NO_MIC 4
 
 PRINTF_LIKE(2) static void cause(struct advice *advice, const char *format, ...)
 {
@@ -218,7 +216,7 @@ static bool advise_address(struct advice *advice, const struct sample *sample, c
 
 static bool advise_asn(struct advice *advice, const struct sample *sample, const struct reading *reading)
 {
-	uint32_t given_us = reading->network.slot_us ? reading->network.slot_us : USUAL_SLOT_US;
+	uint32_t given_us = slot_us_of(&reading->network);
 	uint64_t asn = reading->security.asn;
 
 	if (!reading->header.uses_asn)

@@ -62,7 +62,8 @@ static void print_field(const struct keyfile *keys, enum wsn_family family, cons
 		print_control(header, family);
 	else if (meaning == SECURITY)
 		printf("level %u (%sencrypted, %zu-byte MIC), key id mode %u%s", header->level,
-		       header->level & 4 ? "" : "not ", header->level == 4 ? 0 : header->mic_len, header->key_id_mode,
+		       header->level & LEVEL_ENCRYPTED ? "" : "not ",
+		       header->level == LEVEL_NO_MIC ? 0 : header->mic_len, header->key_id_mode,
 		       header->uses_asn ? ", ASN in the nonce" : "");
 	else if (meaning == DESTINATION || meaning == SOURCE)
 		print_address(keys, meaning == SOURCE ? &header->src : &header->dst);

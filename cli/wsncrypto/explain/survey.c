@@ -114,7 +114,6 @@ void survey_take(void *user, const struct wsn_verdict *verdict, uint64_t n)
 	struct survey *survey = user;
 	const struct wsn_frame_header *header = verdict->header;
 
-	survey->frames = n;
 	if (verdict->code != WSN_VERDICT_BAD_FCS)
 		note_beacon(survey, verdict->rx, n);
 	if (survey->wanted ? n == survey->wanted : is_refusal(verdict->code)) {

@@ -32,7 +32,7 @@ struct survey {
 	struct sample *example; /* without `wanted`: the first frame that opened, else the first that was not refused */
 	uint64_t addresses[SURVEY_MAX_ADDRESSES];
 	size_t sample_count, address_count;
-	uint64_t frames, unsampled;
+	uint64_t unsampled;
 	bool index_opened[UINT8_MAX + 1]; /* some frame with this key index */
 	struct beacon first_beacon, last_beacon;
 	struct wsn_address last_destination;

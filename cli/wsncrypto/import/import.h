@@ -3,7 +3,7 @@
 #define WSNCRYPTO_IMPORT_H
 
 #include "common/csv.h"
-#include "common/keyfile.h"
+#include "common/keyfile/steps.h"
 
 enum column { COLUMN_NAME, COLUMN_ADDRESS, COLUMN_SHORT, COLUMN_PAN, COLUMN_KEY, COLUMN_INDEX, COLUMN_COUNT };
 

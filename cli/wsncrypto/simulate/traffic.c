@@ -6,7 +6,6 @@
 #include "common/output.h"
 
 #define LOCAL_ADDRESS 0x0200000000000000ULL /* the EUI-64 bit that no maker's address has */
-#define USUAL_SLOT_US 10000
 #define TX_OFFSET_US 2120
 #define RETRY_US 3000
 #define RESERVED_COUNTERS 256 /* what a mote that stores its counter skips when it reboots */
@@ -218,7 +217,7 @@ bool traffic_play(const struct traffic_plan *plan, struct sealer *sealer, traffi
 		.motes = must_have(calloc((size_t)plan->motes, sizeof(struct mote))),
 		.random = plan->seed,
 		.first_asn = plan->counter,
-		.slot_us = network->slot_us ? network->slot_us : USUAL_SLOT_US,
+		.slot_us = slot_us_of(network),
 	};
 
 	traffic.stores_counters = stack_is_thread(network->format) || traffic.stack->family == WSN_FAMILY_NATIVE ||

@@ -1,16 +1,11 @@
-/* The key file's text. keyfile.c checks what the lines mean together. */
-#include <jansson.h>
-#include <sodium.h>
+/* The key file's lines, each checked alone. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/algorithm.h"
-#include "common/keyfile.h"
-#include "common/settings.h"
+#include "common/keyfile/steps.h"
 #include "common/text.h"
 
-#define MAX_SOURCE_LEN 8
-#define STORED_LEN (WSN_MAX_SECRET_LEN + MAX_SOURCE_LEN)
 #define MAX_RULES 12
 
 struct keyfile_parser {
@@ -43,17 +38,18 @@ static bool expected(const struct keyfile_parser *parser, const char *what)
 	return report_error_at(parser->setting->place, "%s takes %s", parser->setting->name, what);
 }
 
-static bool take_number(const struct keyfile_parser *parser, uint64_t min, uint64_t max, uint64_t *number)
+static bool take_number(const struct keyfile_parser *parser, const char *value, uint64_t min, uint64_t max,
+			uint64_t *number)
 {
-	return parse_number(parser->setting->value, min, max, number) ||
+	return parse_number(value, min, max, number) ||
 	       report_error_at(parser->setting->place, "%s takes a whole number from %ju to %ju", parser->setting->name,
 			       (uintmax_t)min, (uintmax_t)max);
 }
 
-static bool take_byte(const struct keyfile_parser *parser, uint8_t max, uint8_t *byte)
+static bool take_byte(const struct keyfile_parser *parser, const char *value, uint8_t max, uint8_t *byte)
 {
 	uint64_t number = 0;
-	bool taken = take_number(parser, 0, max, &number);
+	bool taken = take_number(parser, value, 0, max, &number);
 
 	*byte = (uint8_t)number;
 	return taken;
@@ -69,8 +65,7 @@ static bool take_stack(struct keyfile_parser *parser, char *value)
 
 static bool take_min_level(struct keyfile_parser *parser, char *value)
 {
-	(void)value;
-	return take_byte(parser, 7, &parser->file->network.min_level);
+	return take_byte(parser, value, 7, &parser->file->network.min_level);
 }
 
 static bool take_slot(struct keyfile_parser *parser, char *value)
@@ -109,9 +104,8 @@ static bool take_auth_counters(struct keyfile_parser *parser, char *value)
 static bool take_max_frame(struct keyfile_parser *parser, char *value)
 {
 	uint64_t len = 0;
-	bool taken = take_number(parser, 8, WSN_MAX_FRAME_LEN, &len);
+	bool taken = take_number(parser, value, 8, WSN_MAX_FRAME_LEN, &len);
 
-	(void)value;
 	parser->file->network.max_frame_len = (uint16_t)len;
 	return taken;
 }
@@ -152,7 +146,7 @@ static bool take_byte_order(struct keyfile_parser *parser, char *value)
 
 static bool take_source(struct keyfile_parser *parser, char *value)
 {
-	struct wsn_buffer source = { stored(parser) + WSN_MAX_SECRET_LEN, MAX_SOURCE_LEN, 0 };
+	struct wsn_buffer source = { stored(parser) + WSN_MAX_SECRET_LEN, KEYFILE_MAX_SOURCE_LEN, 0 };
 
 	if (hex_decode(value, &source) || (source.len != 2 && source.len != 4 && source.len != 8))
 		return expected(parser, "4 or 8 bytes of hex (2 for OpenWSN)");
@@ -163,7 +157,7 @@ static bool take_source(struct keyfile_parser *parser, char *value)
 static bool take_index(struct keyfile_parser *parser, char *value)
 {
 	parser->key->config.any_index = same_word(value, "any");
-	return parser->key->config.any_index || take_byte(parser, UINT8_MAX, &parser->key->config.index);
+	return parser->key->config.any_index || take_byte(parser, value, UINT8_MAX, &parser->key->config.index);
 }
 
 static bool take_use(struct keyfile_parser *parser, char *value)
@@ -176,9 +170,8 @@ static bool take_use(struct keyfile_parser *parser, char *value)
 static bool take_sequence(struct keyfile_parser *parser, char *value)
 {
 	uint64_t sequence = 0;
-	bool taken = take_number(parser, 0, UINT32_MAX, &sequence);
+	bool taken = take_number(parser, value, 0, UINT32_MAX, &sequence);
 
-	(void)value;
 	parser->key->config.sequence = (uint32_t)sequence;
 	return taken;
 }
@@ -200,9 +193,8 @@ static bool take_alg(struct keyfile_parser *parser, char *value)
 static bool take_tag_len(struct keyfile_parser *parser, char *value)
 {
 	uint64_t len = 0;
-	bool taken = take_number(parser, 4, WSN_MAX_TAG_LEN, &len);
+	bool taken = take_number(parser, value, 4, WSN_MAX_TAG_LEN, &len);
 
-	(void)value;
 	parser->key->config.tag_len = (size_t)len;
 	return taken;
 }
@@ -210,35 +202,6 @@ static bool take_tag_len(struct keyfile_parser *parser, char *value)
 static bool take_allow_weak(struct keyfile_parser *parser, char *value)
 {
 	return parse_yes_no(value, &parser->key->config.allow_weak) || expected(parser, "yes or no");
-}
-
-struct keyfile_key *keyfile_new_key(struct keyfile *file, const char *name)
-{
-	struct wsn_buffer *secrets = &file->secrets;
-
-	if (secrets->len == secrets->cap) {
-		size_t cap = secrets->cap ? 2 * secrets->cap : 32 * STORED_LEN;
-		uint8_t *larger = must_have(sodium_malloc(cap));
-
-		if (secrets->len)
-			memcpy(larger, secrets->data, secrets->len);
-		sodium_free(secrets->data);
-		*secrets = (struct wsn_buffer){ larger, cap, secrets->len };
-		for (struct keyfile_key *key = file->keys; key && key < file->keys + file->key_count; key++) {
-			key->config.secret.data = larger + key->stored_at;
-			key->config.source.data = larger + key->stored_at + WSN_MAX_SECRET_LEN;
-		}
-	}
-	file->keys = with_room_for_one_more(file->keys, file->key_count, sizeof(*file->keys));
-
-	struct keyfile_key *key = &file->keys[file->key_count++];
-
-	*key = (struct keyfile_key){ .config = WSN_INIT(wsn_key_config), .stored_at = secrets->len };
-	key->config.name = must_have(strdup(name));
-	key->config.secret.data = secrets->data + key->stored_at;
-	key->config.source.data = key->config.secret.data + WSN_MAX_SECRET_LEN;
-	secrets->len += STORED_LEN;
-	return key;
 }
 
 static void begin_key(struct keyfile_parser *parser, const char *name)
@@ -312,12 +275,8 @@ static bool take_readmit(struct keyfile_parser *parser, char *value)
 
 static void begin_mote(struct keyfile_parser *parser, const char *name)
 {
-	struct keyfile *file = parser->file;
-
-	file->motes = with_room_for_one_more(file->motes, file->mote_count, sizeof(*file->motes));
-	parser->mote = &file->motes[file->mote_count++];
-	*parser->mote = (struct keyfile_mote){ .config = WSN_INIT(wsn_mote_config), .place = parser->heading };
-	parser->mote->config.name = must_have(strdup(name));
+	parser->mote = keyfile_new_mote(parser->file, name);
+	parser->mote->place = parser->heading;
 	parser->has_address = false;
 }
 
@@ -360,27 +319,6 @@ static const struct section sections[] = {
 	{ "key", key_rules, begin_key, end_key },
 	{ "mote", mote_rules, begin_mote, end_mote },
 };
-
-const char *keyfile_name_problem(const char *name)
-{
-	bool ascii = true;
-
-	if (strlen(name) > KEYFILE_MAX_NAME_LEN)
-		return "is longer than 255 bytes";
-	for (const uint8_t *c = (const uint8_t *)name; *c; c++) {
-		if (*c < ' ' || *c == 0x7f || (c[0] == 0xc2 && c[1] < 0xa0))
-			return "has a control character";
-		if (*c == ']')
-			return "has a ]";
-		ascii = ascii && *c < 0x80;
-	}
-
-	json_t *text = ascii ? NULL : json_string(name);
-	bool utf8 = ascii || text;
-
-	json_decref(text);
-	return utf8 ? NULL : "is not UTF-8; save the file as UTF-8";
-}
 
 static bool take_heading(struct keyfile_parser *parser, char *kind)
 {
