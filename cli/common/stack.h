@@ -15,6 +15,12 @@
 const struct wsn_format *stack_find(const char *name, const struct place *place);
 bool stack_is_thread(const struct wsn_format *format);
 
+/* The standard's key sources, and OpenWSN's. */
+static inline bool is_key_source_len(size_t len)
+{
+	return len == 4 || len == 8 || len == 2;
+}
+
 static inline uint32_t slot_us_of(const struct wsn_network *network)
 {
 	return network->slot_us ? network->slot_us : USUAL_SLOT_US;

@@ -24,6 +24,7 @@ static bool derive(const struct request *request, const struct keyfile *keys, st
 		return report_error("each native mote has keys of its own: name one with --mote");
 	if (request->downlink && stack_of(keys)->family != WSN_FAMILY_NATIVE)
 		return report_error("--downlink is for the native stack, but this is %s", stack_of(keys)->name);
+	sealer->receiver = network_mote(keys, &header.dst);
 
 	const struct wsn_key_config *key = sealer_choose(sealer, &header);
 	struct wsn_buffer secret = { sealer->memory->bytes, sizeof(sealer->memory->bytes), 0 };
@@ -31,7 +32,7 @@ static bool derive(const struct request *request, const struct keyfile *keys, st
 	if (!key)
 		return false;
 
-	wsn_status status = wsn_frame_derive(&keys->network, key, header.dst.value, request->downlink, &secret);
+	wsn_status status = wsn_frame_derive(&keys->network, key, sealer->receiver, request->downlink, &secret);
 
 	sealer->memory->len = secret.len;
 	return status ? report_error("key \"%s\": %s", key->name, wsn_status_text(status))

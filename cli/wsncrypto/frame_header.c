@@ -109,11 +109,12 @@ static bool set_addresses(const struct header_options *options, struct sealer *s
 		header->src.has_pan = header->dst.has_pan;
 		header->dst.has_pan = false;
 	}
-	if (!sender.len)
+	if (!sender.len || native)
 		sender = mote ? keyfile_mote_address(mote) : source;
 	sealer->security.has_sender =
 		sender.len == 8 || (sender.len && stack_of(keys)->family != WSN_FAMILY_IEEE802154);
 	sealer->security.sender = sender.value;
+	sealer->receiver = network_mote(keys, &header->dst);
 	return true;
 }
 
@@ -179,6 +180,8 @@ static bool set_details(const struct header_options *options, struct wsn_frame_h
 	}
 	if ((options->has_ies || is_none(options->sequence)) && options->version == NOT_GIVEN)
 		header->version = VERSION_2015;
+	if (options->key_source.len && !is_key_source_len(options->key_source.len))
+		return report_error("--key-source takes 4 or 8 bytes of hex (2 for OpenWSN)");
 	header->ack_request = options->ack_request;
 	header->pending = options->pending;
 	header->am_type = (uint8_t)options->am_type;

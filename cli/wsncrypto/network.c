@@ -67,3 +67,10 @@ bool network_address(const struct keyfile *keys, const char *option, const char 
 			    "such as 0x7c01, not \"%s\"",
 			    option, text);
 }
+
+uint64_t network_mote(const struct keyfile *keys, const struct wsn_address *address)
+{
+	const struct keyfile_mote *mote = address->len == 2 ? keyfile_mote_with(keys, address) : NULL;
+
+	return mote ? mote->config.address : address->value;
+}

@@ -26,5 +26,7 @@ static inline const struct wsn_format_info *stack_of(const struct keyfile *keys)
 
 /* A mote's name, a long address or a short one, given to --option. Reports anything else. */
 bool network_address(const struct keyfile *keys, const char *option, const char *text, struct wsn_address *address);
+/* The long address or number of the mote that a short address stands for; else the address itself. */
+uint64_t network_mote(const struct keyfile *keys, const struct wsn_address *address);
 
 #endif

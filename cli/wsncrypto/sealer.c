@@ -60,7 +60,7 @@ const struct wsn_key_config *sealer_choose(const struct sealer *sealer, const st
 		sealer->named,
 		header->type == WSN_FRAME_BEACON ? sealer->for_beacons : NULL,
 		sealer->security.has_sender ? own_key(sealer, sealer->security.sender) : NULL,
-		header->dst.len ? own_key(sealer, header->dst.value) : NULL,
+		header->dst.len ? own_key(sealer, sealer->receiver) : NULL,
 		sealer->for_data,
 	};
 
@@ -98,7 +98,7 @@ bool sealer_use_key(struct sealer *sealer, struct wsn_frame_header *header)
 
 	wsn_status status = wsn_frame_key_init(&prepared, sealer->memory->prepared, WSN_KEY_MEM,
 					       sealer->underived ? &standard : network, key,
-					       downlink ? header->dst.value : header->src.value, downlink);
+					       downlink ? sealer->receiver : sealer->security.sender, downlink);
 
 	sealer->prepared = status ? NULL : key;
 	sealer->security.key = prepared;
@@ -126,6 +126,8 @@ bool sealer_seal(const struct sealer *sealer, const struct wsn_frame_header *hea
 	else if (status == WSN_E_MALFORMED)
 		report_error_at(place, "a payload of %zu bytes is too short for this %s frame", payload.len,
 				wsn_frame_type_name(header->type));
+	else if (stack_of(sealer->keys)->family == WSN_FAMILY_TINYSEC && (header->src.len == 8 || header->dst.len == 8))
+		report_error_at(place, "%s has no long addresses; use 16 bits, as in 0x0007", stack);
 	else
 		report_error_at(place,
 				"%s cannot send a %s frame of version %u at level %u with these addresses and IEs",

@@ -13,6 +13,7 @@ struct sealer {
 	bool underived; /* Thread derives the keys of key id mode 1 only */
 	struct secret *memory;
 	struct wsn_frame_security security; /* the caller sets the sender and the ASN */
+	uint64_t receiver; /* and this: the mote that the header's dst stands for */
 };
 
 /* key_name may be NULL. Reports an unknown one. Free the sealer either way. */

@@ -152,6 +152,20 @@ class Frame(ToolboxTest):
         )
         self.assertIn("150100000001020304" + "03", frames[1])
 
+    def test_a_short_address_has_the_keys_of_the_mote_that_it_stands_for(self):
+        own = KEYS + f"[key own]\nsecret = {OTHER_KEY}\nmote = barn\n"
+        native = KEYS.replace("ieee802154", "native")
+        for keys, options, key in (
+            (own, ["--src", PEER, "--dst=0x0102"], "own"),
+            (native, ["--src=0x0102"], "net"),
+            (native, ["--type=downlink", "--dst=0x0102"], "net"),
+        ):
+            with self.subTest(options):
+                (record,) = self.deframe(keys, "--hex", "-", stdin=self.frame(keys, *options, "--counter=1"))
+                self.assertEqual((record["verdict"], record.get("key")), ("ok", key))
+        derived = {self.text("derive", "--keys", self.file(native), "--mote", mote, "-") for mote in (MOTE, "0x0102")}
+        self.assertEqual(len(derived), 1)
+
     def test_mistakes_are_named(self):
         cases = {
             "--src barn": "needs --counter",
@@ -167,6 +181,8 @@ class Frame(ToolboxTest):
             "--src barn --counter 1 --pan 123": "--pan takes",
             "--src barn --counter 1 --max-frame 10": "header and MIC alone",
             f"--src barn --counter 1 --key {KEY}": "--key takes the NAME",
+            "--src barn --counter 1 --key-source 0102030405": "--key-source takes 4 or 8 bytes",
+            "--src barn --counter 1 --stack tinysec": "no long addresses",
             "--counter 1 --stack tinysec": "needs --src",
             "--counter 1 --stack native --type downlink": "needs --dst",
             "--src barn --counter 1 --stack native --level 5": "no --level",

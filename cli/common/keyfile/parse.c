@@ -148,7 +148,7 @@ static bool take_source(struct keyfile_parser *parser, char *value)
 {
 	struct wsn_buffer source = { stored(parser) + WSN_MAX_SECRET_LEN, KEYFILE_MAX_SOURCE_LEN, 0 };
 
-	if (hex_decode(value, &source) || (source.len != 2 && source.len != 4 && source.len != 8))
+	if (hex_decode(value, &source) || !is_key_source_len(source.len))
 		return expected(parser, "4 or 8 bytes of hex (2 for OpenWSN)");
 	parser->key->config.source.len = source.len;
 	return true;

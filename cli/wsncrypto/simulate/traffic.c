@@ -196,7 +196,7 @@ static bool start_headers(struct traffic *traffic)
 	if (wsn_frame_header_init(data, network, WSN_FRAME_DATA) != WSN_OK ||
 	    (traffic->stack->tsch && wsn_frame_header_init(beacon, network, WSN_FRAME_BEACON) != WSN_OK))
 		return report_error("%s cannot send with these settings", traffic->stack->name);
-	data->dst.value = beacon->dst.value = WSN_BROADCAST;
+	data->dst.value = beacon->dst.value = traffic->sealer->receiver = WSN_BROADCAST;
 	data->dst.len = beacon->dst.len = traffic->stack->family == WSN_FAMILY_NATIVE ? 0 : 2;
 	beacon->src.value = traffic->motes[0].address.value;
 	beacon->src.len = 8;
