@@ -228,7 +228,7 @@ void wsni_held_free(struct held *held);
 struct send_counter *wsni_counter_get(struct wsn_gateway *gateway, uint32_t secret, uint64_t mote);
 bool wsni_sent_by_us(const struct wsn_gateway *gateway, const struct slot *slot, uint32_t secret);
 
-/* records.c: stores a counter that is about to be used, with every key's standing. */
+/* commit.c: stores a counter that is about to be used, with every key's standing. */
 wsn_status wsni_store_counter(struct wsn_gateway *gateway, const struct send_counter *counter, wsn_store_fn *store,
 			      void *user);
 
