@@ -1,4 +1,6 @@
-test('mote_channel', executable('test_channel', 'test_channel.c', dependencies: test_dep), env: test_env, suite: 'mote')
+foreach name : ['channel', 'frames']
+  test('mote_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: test_dep), env: test_env, suite: 'mote')
+endforeach
 fuzz_targets += {'sources': files('fuzz_receive.c'), 'seeds': files('frames.hex')}
 
 # These build their own firmware, so other builds of the library would only repeat them.
