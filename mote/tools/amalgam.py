@@ -66,6 +66,13 @@ class Choice:
         return [SOURCE / "include/wsncrypto" / name for name in names]
 
 
+def command_of(compiler: str) -> list[str]:
+    try:
+        return shlex.split(compiler)
+    except ValueError as error:
+        raise Trouble(f"cannot read --cc {compiler}: {str(error).lower()}") from None
+
+
 class Sizes:
     """Values that only the compiler knows. Until it has been asked, each is 0."""
 
@@ -83,7 +90,7 @@ class Sizes:
         source = re.sub(r"(?:extern |static )?(const struct \w+ (?:wsni_|[A-Z]))", r"static \1", source)
         probe = source + "void wsni_probe(void) {\n" + "\n".join(lines) + "\n}\n"
         flags = ["-std=gnu11", "-O1", "-ffreestanding", "-fno-pic", "-w", "-S", "-o", "-", "-x", "c", "-"]
-        found = dict(re.findall(r"size (\d+) [#$]?(\d+)", output_of(*shlex.split(compiler), *flags, stdin=probe)))
+        found = dict(re.findall(r"size (\d+) [#$]?(\d+)", output_of(*command_of(compiler), *flags, stdin=probe)))
         if len(found) != len(self.values):
             raise Trouble(f"{compiler} does not report sizes as gcc and clang do; leave out --cc")
         self.values = {value: int(found[str(i)]) for i, value in enumerate(self.values)}

@@ -83,6 +83,7 @@ class Amalgamate(unittest.TestCase):
         self.assertIn('"zigbee"', self.refusal("--frames", "zigbee"))
         self.assertIn("over aes128", self.refusal("--aes-hook", "ketje"))
         self.assertIn("cannot run ./no-cc", self.refusal("--cc", "./no-cc", "ccm"))
+        self.assertIn("no closing quotation", self.refusal("--cc", "cc '-O2", "ccm"))
         self.assertIn("#include", self.refusal("-o", 'a"b', "ccm"))
         (self.folder / "main.c").write_text("int main(void);\n")
         self.assertIn("was not written by amalgamate", self.refusal("-o", "main", "ccm"))
