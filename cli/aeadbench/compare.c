@@ -5,8 +5,8 @@
 #include "commands.h"
 #include "common/output.h"
 #include "output/answer.h"
-#include "output/results.h"
 #include "timing/machine.h"
+#include "timing/results.h"
 #include "timing/stats.h"
 
 static const char *const with_engine[] = { "alg",     "kind",	 "impl",  "op",	    "size", "ad",

@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "common/text.h"
-#include "impl/impl.h"
 #include "timing/check.h"
+#include "timing/impl.h"
 
 #define USUAL_LEN "0" /* of a key or tag */
 

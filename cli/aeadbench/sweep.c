@@ -5,9 +5,9 @@
 
 #include "commands.h"
 #include "output/answer.h"
-#include "output/results.h"
 #include "selection.h"
 #include "timing/measure.h"
+#include "timing/results.h"
 
 #define MAX_SECONDS 86400
 

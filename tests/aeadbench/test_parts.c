@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "impl/impl.h"
 #include "timing/check.h"
+#include "timing/impl.h"
 #include "timing/machine.h"
 #include "timing/stats.h"
 

@@ -6,9 +6,9 @@
 #include "energy/energy.h"
 #include "energy/meter.h"
 #include "output/answer.h"
-#include "output/results.h"
 #include "selection.h"
 #include "timing/measure.h"
+#include "timing/results.h"
 
 #define MAX_RUN_SECONDS 100
 

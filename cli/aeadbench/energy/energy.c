@@ -7,8 +7,8 @@
 
 #include "common/gpio.h"
 #include "energy/sensor.h"
-#include "output/results.h"
 #include "timing/measure.h"
+#include "timing/results.h"
 #include "timing/stats.h"
 
 #define FEWEST_SAMPLES 50 /* an edge may be a sample out */

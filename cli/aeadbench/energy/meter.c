@@ -8,23 +8,10 @@
 
 #include "common/csv.h"
 #include "common/text.h"
+#include "energy/heading.h"
 
-#define HEADING_CAP 128
 #define SECONDS_A_DAY 86400
 #define COLUMNS_HINT "name the columns in order, as in --columns time_ms,current_mA,-,marker"
-
-enum quantity { TIME, CURRENT, VOLTAGE, POWER, MARKER, QUANTITIES, UNKNOWN = QUANTITIES };
-
-/* Words are between spaces, in lower case. */
-static const struct {
-	const char *name, *words, *units;
-} quantities[QUANTITIES] = {
-	[TIME] = { "time", " time timestamp elapsed t ", " s sec secs second seconds " },
-	[CURRENT] = { "current", " current curr i ", " a amp amps ampere amperes " },
-	[VOLTAGE] = { "voltage", " voltage vbus vdd vcc u ", " v volt volts " },
-	[POWER] = { "power", " power p ", " w watt watts " },
-	[MARKER] = { "marker", " marker mark gpio gpi gpi1 trigger pin sync digital d0 ", "" },
-};
 
 struct field {
 	size_t column;
@@ -41,99 +28,10 @@ struct reader {
 	double days; /* passed, for times of day */
 };
 
-static bool listed(const char *list, const char *word)
-{
-	char spaced[HEADING_CAP + 2];
-
-	snprintf(spaced, sizeof(spaced), " %s ", word);
-	return strstr(list, spaced);
-}
-
-/* No meter here gives megawatts, so case does not matter. Micro has several spellings. */
-static double unit_scale(const char *word, enum quantity quantity)
-{
-	static const struct {
-		const char *prefix;
-		double scale;
-	} prefixes[] = { { "", 1 },	    { "m", 1e-3 }, { "milli", 1e-3 }, { "u", 1e-6 },
-			 { "micro", 1e-6 }, { "µ", 1e-6 }, { "μ", 1e-6 },     { "Μ", 1e-6 },
-			 { "\xb5", 1e-6 },  { "n", 1e-9 }, { "nano", 1e-9 } };
-
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-		size_t len = strlen(prefixes[i].prefix);
-
-		if (strncmp(word, prefixes[i].prefix, len) == 0 && listed(quantities[quantity].units, word + len))
-			return prefixes[i].scale;
-	}
-	return 0;
-}
-
-struct heading {
-	char text[HEADING_CAP];
-};
-
-/* The first len bytes in lower case, with punctuation turned into spaces or, if squeeze, left out. */
-static struct heading plain_words(const char *text, size_t len, bool squeeze)
-{
-	struct heading out = { "" };
-
-	for (size_t i = 0, used = 0; i < len && text[i] && used < HEADING_CAP - 1; i++) {
-		unsigned char c = (unsigned char)text[i];
-
-		if (isalnum(c) || c >= 0x80)
-			out.text[used++] = (char)tolower(c);
-		else if (!squeeze)
-			out.text[used++] = ' ';
-	}
-	return out;
-}
-
-/* The whole of the last brackets, so that "(m A)" is not taken for amps, nor "(mA) channel A". Without brackets it is
- * the last word, and the one before if they make a unit together. */
-static double heading_scale(const char *heading, enum quantity quantity)
-{
-	const char *open = strrchr(heading, strchr(heading, '[') ? '[' : '(');
-
-	if (open)
-		return unit_scale(plain_words(open, strcspn(open, ")]"), true).text, quantity);
-	struct heading words = plain_words(heading, SIZE_MAX, false);
-	char *text = trim(words.text), *last = strrchr(text, ' ');
-
-	if (!last)
-		return unit_scale(text, quantity);
-	const char *before = memrchr(text, ' ', (size_t)(last - text));
-	double joined = unit_scale(plain_words(before ? before : text, SIZE_MAX, true).text, quantity);
-
-	return joined != 0 ? joined : unit_scale(last + 1, quantity);
-}
-
-/* Reads "Current (mA)", "current_mA", "I/mA" and the like. The unit outweighs the name, except that a marker may be
- * logged in volts. */
-static enum quantity read_heading(const char *heading, double *scale)
-{
-	struct heading words = plain_words(heading, SIZE_MAX, false);
-	enum quantity named = UNKNOWN;
-	char *rest = words.text;
-
-	if (strstr(rest, "shunt") && !strstr(rest, "current"))
-		return UNKNOWN;
-	for (const char *word; (word = strsep(&rest, " "));)
-		for (enum quantity q = 0; q < QUANTITIES; q++)
-			if (listed(quantities[q].words, word) && (named == UNKNOWN || q == MARKER))
-				named = q;
-	*scale = 1;
-	for (enum quantity q = 0; q < QUANTITIES && named != MARKER; q++) {
-		*scale = heading_scale(heading, q);
-		if (*scale != 0)
-			return q;
-	}
-	return named;
-}
-
 static void take_heading(struct reader *reader, size_t column, const char *heading)
 {
 	double scale = 0;
-	enum quantity quantity = read_heading(heading, &scale);
+	enum quantity quantity = heading_read(heading, &scale);
 
 	if (quantity != UNKNOWN)
 		reader->fields[quantity] = (struct field){ column, reader->fields[quantity].matches + 1, scale };
@@ -181,7 +79,7 @@ static bool take_units_row(struct reader *reader, const struct csv *csv)
 		double scale = 0;
 		const char *unit = csv_field(csv, field->column);
 
-		if (field->matches && !strchr(unit, '/') && read_heading(unit, &scale) == q && scale != 0) {
+		if (field->matches && !strchr(unit, '/') && heading_read(unit, &scale) == q && scale != 0) {
 			field->scale = scale;
 			taken = true;
 		}
@@ -226,10 +124,10 @@ static bool settle_fields(struct reader *reader, const struct csv *csv, const st
 	for (enum quantity q = 0; q < QUANTITIES; q++) {
 		if (fields[q].matches > 1)
 			return report_error_at(header, "%zu columns could be the %s; " COLUMNS_HINT, fields[q].matches,
-					       quantities[q].name);
+					       quantity_name(q));
 		if (fields[q].matches && fields[q].scale == 0)
 			return report_error_at(header, "the %s in column %zu has no unit that is known; " COLUMNS_HINT,
-					       quantities[q].name, fields[q].column + 1);
+					       quantity_name(q), fields[q].column + 1);
 	}
 	if (!fields[TIME].matches && options->rate_hz == 0)
 		return report_error_at(header, "there is no column of times; give the sampling rate with --rate HZ");
@@ -283,7 +181,7 @@ static bool read_cell(struct reader *reader, const struct csv *csv, enum quantit
 		return true;
 	}
 	return report_error_at(&csv->in.place, "the %s in column %zu is \"%.40s\", which is not a plain number",
-			       quantities[quantity].name, field->column + 1, text);
+			       quantity_name(quantity), field->column + 1, text);
 }
 
 static bool read_sample(struct reader *reader, const struct csv *csv, size_t columns, struct trace *trace)

@@ -1,7 +1,6 @@
 #include "energy/trace.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "common/report.h"
 
@@ -13,10 +12,7 @@ bool trace_add(struct trace *trace, struct sample sample)
 {
 	if (trace->count == TRACE_MAX_SAMPLES)
 		return false;
-	if (trace->count == trace->cap) {
-		trace->cap = trace->cap ? 2 * trace->cap : 1024;
-		trace->samples = must_have(reallocarray(trace->samples, trace->cap, sizeof(sample)));
-	}
+	trace->samples = with_room_for_one_more(trace->samples, trace->count, sizeof(sample));
 	trace->samples[trace->count++] = sample;
 	return true;
 }
@@ -90,7 +86,7 @@ static void find_edges(const struct trace *trace, const double levels[2], struct
 		} else if (first == 0) {
 			loops->cut++;
 		} else {
-			loops->at = must_have(reallocarray(loops->at, loops->count + 1, sizeof(*loops->at)));
+			loops->at = with_room_for_one_more(loops->at, loops->count, sizeof(*loops->at));
 			loops->at[loops->count++] = integrate(trace, first, i);
 		}
 	}

@@ -15,7 +15,7 @@ struct sample {
 
 struct trace {
 	struct sample *samples; /* the owner frees them */
-	size_t count, cap;
+	size_t count;
 	bool has_marker;
 };
 

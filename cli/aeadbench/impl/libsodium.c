@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "impl/impl.h"
+#include "timing/impl.h"
 
 struct state {
 	crypto_aead_aes256gcm_state gcm;

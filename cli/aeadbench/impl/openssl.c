@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "impl/impl.h"
+#include "timing/impl.h"
 
 struct state;
 

@@ -1,4 +1,4 @@
-#include "impl/impl.h"
+#include "timing/impl.h"
 
 const struct impl impl_openssl = {
 	.name = "openssl",

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "impl/impl.h"
 #include "timing/check.h"
+#include "timing/impl.h"
 
 #define BLOCK_MAX 16
 

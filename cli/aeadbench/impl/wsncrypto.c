@@ -1,7 +1,7 @@
 /* Our library, through its public API. Each loop holds nothing but the call. */
 #include <stdlib.h>
 
-#include "impl/impl.h"
+#include "timing/impl.h"
 
 struct state {
 	const struct job *job;

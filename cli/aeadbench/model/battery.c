@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "model/model.h"
-#include "output/results.h"
 #include "output/table.h"
+#include "timing/results.h"
 
 #define IEEE802154_KBIT 250
 #define BATTERY_VOLTS 3

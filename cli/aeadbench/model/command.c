@@ -7,10 +7,10 @@
 #include "common/text.h"
 #include "model/model.h"
 #include "output/answer.h"
-#include "output/results.h"
 #include "paper/papers.h"
 #include "selection.h"
 #include "timing/measure.h"
+#include "timing/results.h"
 
 #define MAX_TYPED_US 1e9
 

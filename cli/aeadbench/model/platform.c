@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/text.h"
-#include "output/results.h"
+#include "timing/results.h"
 
 #define NEARBY_BYTES 512 /* rows for much longer messages would tilt the fit */
 

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "model/model.h"
-#include "output/results.h"
 #include "output/table.h"
 #include "paper/papers.h"
+#include "timing/results.h"
 
 #define TS_MAX_TX_US 4256
 #define TS_MAX_ACK_US 2400

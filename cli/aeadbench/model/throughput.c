@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "model/model.h"
-#include "output/results.h"
 #include "output/table.h"
 #include "paper/papers.h"
+#include "timing/results.h"
 
 #define MULLE_KBIT 40
 #define MULLE_SOURCES 5

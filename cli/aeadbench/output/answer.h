@@ -3,23 +3,8 @@
 #define AEADBENCH_ANSWER_H
 
 #include "common/options.h"
+#include "output/late_file.h"
 #include "output/table.h"
-
-#define JSON_FIRST '{'
-#define HTML_FIRST '<'
-
-/* A file that is opened before a long measurement, so that a bad path costs nothing, but keeps its old contents until
- * there are new ones. */
-struct late_file {
-	const char *path;
-	char first; /* if set, an old file that starts otherwise is of another kind, and is not replaced */
-	FILE *file;
-};
-
-/* A NULL path opens nothing. */
-bool late_file_open(struct late_file *late);
-/* Cuts off what is left of the old contents. If nothing was written the file is as it was, or absent if it is empty. */
-bool late_file_close(struct late_file *late);
 
 struct answer {
 	bool json;

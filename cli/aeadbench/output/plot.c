@@ -10,8 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "output/answer.h"
-#include "output/results.h"
+#include "output/late_file.h"
+#include "output/table.h"
+#include "timing/results.h"
 
 #define WIDEST_LINEAR_RANGE 12
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/results.h"
+#include "timing/results.h"
 
 #define MAX_COLUMNS 32
 #define CELL_CAP 512

@@ -7,9 +7,9 @@
 #include "energy/energy.h"
 #include "output/answer.h"
 #include "output/plot.h"
-#include "output/results.h"
 #include "paper/papers.h"
 #include "timing/measure.h"
+#include "timing/results.h"
 
 #define PAPER_RUNS 5
 #define RUN_SECONDS 0.05 /* where a paper gives no loop count */

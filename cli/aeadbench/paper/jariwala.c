@@ -2,9 +2,9 @@
  * Networks", International Journal of Network Security & Its Applications, 2010: section 4.2. */
 #include <math.h>
 
-#include "output/results.h"
 #include "output/table.h"
 #include "paper/papers.h"
+#include "timing/results.h"
 
 /* TinySec's usual packet. */
 #define HEADER_LEN 8

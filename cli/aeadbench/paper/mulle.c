@@ -2,9 +2,9 @@
  * figures come from names no author, title or year. */
 #include <math.h>
 
-#include "output/results.h"
 #include "output/table.h"
 #include "paper/papers.h"
+#include "timing/results.h"
 
 const struct mulle_timing mulle_ccm = { "CCM", "ccm-aes128", 24712, 24712, 24712 };
 const struct mulle_timing mulle_scm = { "SCM", "scm-aes128", 14039, 16525, 4886 };

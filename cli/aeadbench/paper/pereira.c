@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "output/results.h"
 #include "output/table.h"
 #include "paper/papers.h"
+#include "timing/results.h"
 
 #define MAX_SERIES 4
 #define AEAD_SIZES 12, 108, 24

@@ -2,9 +2,9 @@
  * Computer Science & Information Technology, 2018: Tables 4 and 5. */
 #include <math.h>
 
-#include "output/results.h"
 #include "output/table.h"
 #include "paper/papers.h"
+#include "timing/results.h"
 
 #define BULK_SIZE 96 /* whole blocks of 8, 12 and 16 bytes */
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "impl/impl.h"
-#include "output/results.h"
 #include "output/table.h"
+#include "timing/impl.h"
+#include "timing/results.h"
 
 #define CLOSE_RATIO 1.05
 #define CURVE_FIRST 12

@@ -8,12 +8,12 @@
 #include "energy/energy.h"
 #include "output/answer.h"
 #include "output/plot.h"
-#include "output/results.h"
 #include "paper/papers.h"
 #include "report/advice.h"
 #include "report/page.h"
 #include "timing/machine.h"
 #include "timing/measure.h"
+#include "timing/results.h"
 
 #define SECONDS_A_JOB 0.025
 

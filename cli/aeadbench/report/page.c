@@ -4,8 +4,8 @@
 
 #include "output/answer.h"
 #include "output/plot.h"
-#include "output/results.h"
 #include "report/advice.h"
+#include "timing/results.h"
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

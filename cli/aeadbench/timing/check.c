@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "impl/impl.h"
+#include "timing/impl.h"
 
 #define PACKETS_COMPARED 4
 

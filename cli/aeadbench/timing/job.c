@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "impl/impl.h"
+#include "timing/impl.h"
 
 static const char *const op_names[][OP_COUNT] = {
 	[WSN_KIND_AEAD] = { "seal", "open", "verify", "init" },
@@ -43,16 +43,6 @@ struct job job_make(const struct algorithm *alg, enum op op, size_t size, size_t
 		.tag_len = info->tag.usual,
 		.batch = 1,
 	};
-}
-
-bool job_named(struct job *job, const char *name, enum op op, size_t size, size_t ad_len)
-{
-	struct algorithm alg;
-
-	if (!algorithm_find(&alg, FAMILY_ANY, name, NULL))
-		return false;
-	*job = job_make(&alg, op, size, ad_len);
-	return true;
 }
 
 bool job_receives(const struct job *job)
@@ -98,7 +88,7 @@ bool job_list_add(struct job_list *list, const struct job *job)
 		return true;
 	if (list->count == MAX_JOBS)
 		return report_error("that is over %d combinations to time; split the sweep", MAX_JOBS);
-	list->jobs = must_have(reallocarray(list->jobs, list->count + 1, sizeof(*job)));
+	list->jobs = with_room_for_one_more(list->jobs, list->count, sizeof(*job));
 	list->jobs[list->count++] = *job;
 	return true;
 }

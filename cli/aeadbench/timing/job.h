@@ -42,8 +42,6 @@ struct job_list {
 /* Our single-packet call with the usual key, nonce and tag. The size is rounded up to whole blocks where it must be,
  * and only an AEAD keeps the header. */
 struct job job_make(const struct algorithm *alg, enum op op, size_t size, size_t ad_len);
-/* The same by name, on the best engine. Reports an unknown name. */
-bool job_named(struct job *job, const char *alg, enum op op, size_t size, size_t ad_len);
 /* Whether the operation takes what OP_FORWARD gave, rather than a message. */
 bool job_receives(const struct job *job);
 size_t job_in_len(const struct job *job);

@@ -7,10 +7,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "impl/impl.h"
-#include "output/results.h"
 #include "timing/check.h"
+#include "timing/impl.h"
 #include "timing/machine.h"
+#include "timing/results.h"
 #include "timing/stats.h"
 #include "timing/stopwatch.h"
 
@@ -58,7 +58,7 @@ static void interrupt(int signal)
 
 static void series_add(struct series *series, double value)
 {
-	series->values = must_have(reallocarray(series->values, series->count + 1, sizeof(value)));
+	series->values = with_room_for_one_more(series->values, series->count, sizeof(value));
 	series->values[series->count++] = value;
 }
 

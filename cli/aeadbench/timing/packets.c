@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "impl/impl.h"
+#include "timing/impl.h"
 
 #define RING_MAX 128
 #define RING_BYTES 16384 /* with their descriptions, within the Edison's 24 KiB first-level cache */

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "impl/impl.h"
-#include "output/results.h"
 #include "timing/check.h"
+#include "timing/impl.h"
+#include "timing/results.h"
 
 bool result_answers(const json_t *result, const struct ask *ask)
 {

@@ -1,4 +1,4 @@
-#include "output/results.h"
+#include "timing/results.h"
 
 #include <math.h>
 #include <stdarg.h>
