@@ -1,5 +1,5 @@
 /* Linked into a second aeadbench with --wrap, to break the cipher, the clock or the pace as $FAULT says, and to stand
- * in for a GPIO line: its levels go to standard error, and set the power in the file $POWER_FILE. */
+ * in for a GPIO line: its levels go to standard error, and each puts the next of $READINGS in $SENSOR_FILE. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,17 +97,27 @@ const char *__wrap_gpio_open(struct gpio **line, const char *name, bool high)
 	return NULL;
 }
 
+/* In one write of a fixed length, since the sensor's thread may be reading. */
+static void write_next_reading(const char *path)
+{
+	static char *readings;
+	FILE *file = fopen(path, "r+");
+
+	readings = readings ? readings : getenv("READINGS");
+	if (!file || !readings)
+		abort();
+	fprintf(file, "%-20lld\n", strtoll(readings, &readings, 10));
+	fclose(file);
+}
+
 bool __wrap_gpio_set(struct gpio *line, bool high)
 {
-	const char *path = getenv("POWER_FILE");
-	FILE *power = path ? fopen(path, "r+") : NULL;
+	const char *path = getenv("SENSOR_FILE");
 
 	(void)line;
 	fprintf(stderr, "marker %d\n", high);
-	if (power) {
-		fputs(high ? "3000000\n" : "1000000\n", power);
-		fclose(power);
-	}
+	if (path)
+		write_next_reading(path);
 	return !(high && fault_is("stuck-marker"));
 }
 

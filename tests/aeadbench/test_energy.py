@@ -1,11 +1,13 @@
 """`aeadbench energy`: meters' traces of known energy, sensors, the marker and power profiles."""
 
+import json
 import random
 import unittest
 
 from bench import Case, flags, result, saved_run
 
 PACKETS = 10000
+RAPL_RANGE_UJ = 262_143_328_850
 HEADER = "Time (s),Current (A),Voltage (V),Marker"
 # 0.2 s at 60 mA above idle and 3.3 V, shared among the packets.
 KNOWN_UJ = 0.2 * 0.060 * 3.3 / PACKETS * 1e6
@@ -54,6 +56,7 @@ class Meter(Case):
             (trace("Timestamp(ms)\tCurrent(µA)\tD0", "{ms}\t{ua}\t{m}"), "--volts", "3.3"),
             (trace(HEADER + "\n-,-,-,-"),),
             (trace("TIME,MARKER,POWER\ns,V,mW", "{t},{pin},{mw}"),),
+            (trace("Time,Channel A,Marker\n(ms),(mA),(V)", "{ms},{ma},{pin}"), "--volts", "3.3"),
             (trace('"Power, mW","Time"', '"{mw}","2026-01-01 23:59:{t:07.4f}"'),),
             (trace("Time milli seconds,Current (M A) channel A,Marker", "{ms},{ma},{m}"), "--volts", "3.3"),
             (trace("Current (mA)", "{ma}"), "--volts", "3.3", "--rate", "2000"),
@@ -67,6 +70,8 @@ class Meter(Case):
         for words, text in [
             ("trace.csv:1: the current in column 2 has no unit", trace("Time (s),Current,Voltage (V),Marker")),
             ("has no unit", trace("Time (s),Current (10 mA),Voltage (V),Marker")),
+            ("the current in column 2 has no unit", trace("Time (s),Channel A,Voltage (V),Marker")),
+            ("the current in column 2 has no unit", trace("Time,Probe A,Voltage,Marker\n(s),(mV),(V),-")),
             ("2 columns could be the current", trace("t (s),I1 (A),I2 (A),Marker")),
             ("--volts", trace("t (s),I (A)", "{t},{a}")),
             ("--rate", trace("P (mW),Marker", "{mw},{m}")),
@@ -75,6 +80,7 @@ class Meter(Case):
             ('trace.csv:3: the current in column 2 is "OL"', HEADER + "\n0,1,3,0\n1,OL,3,0\n"),
             ("out of all range", HEADER + "\n0,9.9e37,3,0\n"),
             ("backwards", HEADER + "\n1,1,3,0\n0,1,3,0\n"),
+            ('the time in column 1 is "0:00:00:01.5"', HEADER + "\n0:00:00:01.5,1,3,0\n"),
             ("need semicolons", HEADER + "\n0,5,1,5,3,0\n"),
             ("one decimal mark", "t (s);P (mW)\n0,5;1.234\n"),
             ("trace.csv:2: every '.' has three digits", "t (ms);P (uW)\n0;23.090\n1;990\n"),
@@ -88,6 +94,10 @@ class Meter(Case):
         document = self.read(trace(points=samples()[600:]))
         self.assertEqual((document["results"][0]["runs"], flags(document)), (4, {"cut"}))
         self.assert_within(document["results"][0]["uj"], KNOWN_UJ, 0.01)
+
+    def test_times_that_a_spreadsheet_rounded_are_flagged(self):
+        self.assertIn("coarse", flags(self.read(trace(row="{t:.1f},{a:.6f},{v},{m}"))))
+        self.assertEqual(flags(self.read(trace(row="{t:.3f},{a:.6f},{v},{m}"))), set())
 
     def test_loops_go_to_the_jobs_that_took_turns(self):
         rows = [result(alg, "seal", 64, 0, 2e4, loops=PACKETS, samples_ns=[2e4] * 3) for alg in ("scm", "ccm-aes128")]
@@ -117,10 +127,33 @@ class Live(Case):
     def test_a_missing_line_is_named(self):
         self.refused("--marker /nonexistent/gpiochip0:1: ", *self.RUN, "--marker", "/nonexistent/gpiochip0:1")
 
+    def sense(self, name, readings, *args, **options):
+        """The file takes one reading at the start, and one at each edge of the marker."""
+        mock = {"SENSOR_FILE": str(self.write(name, "")), "READINGS": " ".join(map(str, readings))}
+        args = [*self.RUN, *args, "--marker", "line", "--sensor", self.folder, "--json"]
+        return self.bench(*args, fault="", **mock, **options)
+
+    def test_a_powercap_counter_may_wrap(self):
+        self.write("max_energy_range_uj", f"{RAPL_RANGE_UJ}\n")
+        counts = [(RAPL_RANGE_UJ - 800_000 + used) % RAPL_RANGE_UJ for used in (0, 0, 500_000, 500_000, 1_200_000)]
+        (row,) = json.loads(self.sense("energy_uj", counts, "--loops", 1000).stdout)["results"]
+        self.assertEqual((row["idle_mw"], [round(uj, 2) for uj in row["samples_uj"]]), (0, [500, 700]))
+
+    def test_a_counter_that_is_reset_gives_no_figure(self):
+        self.write("max_energy_range_uj", f"{RAPL_RANGE_UJ}\n")
+        for name in "energy_uj", "energy1_input":
+            done = self.sense(name, [5 * 10**10, 5 * 10**10, 0, 0, 700_000], status=2)
+            self.assertIn(f"{name} was reset", done.stderr)
+            self.assertEqual(json.loads(done.stdout)["results"], [])
+            for path in list(self.folder.iterdir()):  # hwmon's counters have no range
+                path.unlink()
+
+    def test_a_powercap_zone_may_have_power_alone(self):
+        self.write("power_uw", "2500000\n")
+        self.assert_within(self.json(*self.RUN, "--sensor", self.folder)["results"][0]["active_mw"], 2500, 1e-4)
+
     def test_a_sensor_gives_energy_with_idle_apart(self):
-        power = self.write("power1_input", "1000000\n")
-        args = [*self.RUN, "--marker", "line", "--sensor", self.folder]
-        (row,) = self.json(*args, fault="", POWER_FILE=str(power))["results"]
+        (row,) = json.loads(self.sense("power1_input", [1_000_000, 3_000_000] * 3).stdout)["results"]
         # The mock changes power with the marker, so the reading at each edge already has the next level.
         self.assertTrue(1000 <= row["idle_mw"] < row["active_mw"] <= 3000, row)
         self.assert_within(row["uj"] / row["total_uj"], 1 - row["idle_mw"] / row["active_mw"], 1e-3)
@@ -139,6 +172,7 @@ class Live(Case):
         self.assertIn("modelled", self.bench("energy", "--from", run, "--idle-mw", "1", "--active-mw", "2").stdout)
 
     def test_mistakes_are_named(self):
+        (self.folder / "powercap").mkdir()
         for words, *args in [
             ("name a source",),
             ("only one source", "--board", "edison", "--sensor", "x"),
@@ -146,6 +180,7 @@ class Live(Case):
             ("needs --idle-mw", "--active-mw", "5"),
             ("--packets", "--meter", "x.csv"),
             ("no power sensor", "--sensor", self.folder),
+            ("no power sensor", "--sensor", self.folder / "powercap"),
             ("holds no number", "--sensor", self.write("power2_input", "high")),
             ("cannot see final", "--alg", "sha256", "--op", "final", "--marker", "x"),
         ]:

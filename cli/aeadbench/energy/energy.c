@@ -96,12 +96,13 @@ static void warn_of_weak_trace(json_t *document, const struct trace *trace, cons
 	json_t *result;
 
 	for (i = 0; i < loops->count; i++)
-		if (loops->at[i].end - loops->at[i].first < fewest)
-			fewest = loops->at[i].end - loops->at[i].first;
+		if (loops->at[i].steps < fewest)
+			fewest = loops->at[i].steps;
 	json_array_foreach(results_of(document), i, result)
 		unclear += !(number_field(result, "uj") > fmax(0, number_field(result, "ci95_uj")));
 	if (fewest < FEWEST_SAMPLES)
-		results_warn(document, "coarse", "a loop spans only %zu samples; longer loops are more exact", fewest);
+		results_warn(document, "coarse",
+			     "a loop spans only %zu samples with different times; longer loops are more exact", fewest);
 	if (unclear)
 		results_warn(document, "no-rise", "for %zu of the figures the power did not clearly rise above idle",
 			     unclear);

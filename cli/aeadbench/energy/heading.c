@@ -91,6 +91,16 @@ static double heading_scale(const char *heading, enum quantity quantity)
 	return joined != 0 ? joined : unit_scale(last + 1, quantity);
 }
 
+/* The A of an oscilloscope's "Channel A" is not a unit. */
+static bool ends_in_channel_a(const char *heading)
+{
+	struct heading words = plain_words(heading, SIZE_MAX, true);
+	size_t len = strlen(words.text), tail = strlen("channela");
+
+	return !strpbrk(heading, "([") &&
+	       (strcmp(words.text, "cha") == 0 || (len >= tail && strcmp(words.text + len - tail, "channela") == 0));
+}
+
 /* The unit outweighs the name, except that a marker may be logged in volts. */
 enum quantity heading_read(const char *heading, double *scale)
 {
@@ -107,8 +117,11 @@ enum quantity heading_read(const char *heading, double *scale)
 	*scale = 1;
 	for (enum quantity q = 0; q < QUANTITIES && named != MARKER; q++) {
 		*scale = heading_scale(heading, q);
-		if (*scale != 0)
-			return q;
+		if (*scale == 0)
+			continue;
+		if (ends_in_channel_a(heading))
+			*scale = 0;
+		return q;
 	}
 	return named;
 }

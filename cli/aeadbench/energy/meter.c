@@ -78,9 +78,10 @@ static bool take_units_row(struct reader *reader, const struct csv *csv)
 		struct field *field = &reader->fields[q];
 		double scale = 0;
 		const char *unit = csv_field(csv, field->column);
+		enum quantity found = field->matches && !strchr(unit, '/') ? heading_read(unit, &scale) : UNKNOWN;
 
-		if (field->matches && !strchr(unit, '/') && heading_read(unit, &scale) == q && scale != 0) {
-			field->scale = scale;
+		if (found < MARKER && scale != 0) {
+			field->scale = found == q ? scale : 0; /* volts under "Probe A" are not amps */
 			taken = true;
 		}
 		taken |= field->matches && strcmp(unit, "-") == 0;
@@ -88,17 +89,17 @@ static bool take_units_row(struct reader *reader, const struct csv *csv)
 	return taken;
 }
 
-/* "12:00:01.25", alone or after a date. */
+/* "12:00:01.25", alone or after a date. With a fourth part, the first might be days or the last a fraction. */
 static bool parse_time_of_day(const char *text, double *seconds)
 {
 	const char *colon = strchr(text, ':');
 	unsigned hours, minutes;
-	char rest[32], *end;
+	char rest[32], *end, next = '\0';
 
 	while (colon && colon > text && isdigit((unsigned char)colon[-1]))
 		colon--;
 	/* NOLINTNEXTLINE(cert-err34-c): two digits cannot overflow. */
-	if (!colon || sscanf(colon, "%2u:%2u:%31[0-9.,]", &hours, &minutes, rest) != 3)
+	if (!colon || sscanf(colon, "%2u:%2u:%31[0-9.,]%c", &hours, &minutes, rest, &next) < 3 || next == ':')
 		return false;
 	if (strchr(rest, ','))
 		*strchr(rest, ',') = '.';

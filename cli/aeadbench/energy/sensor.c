@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 #include "timing/stopwatch.h"
 
 #define PERIOD_NS 10000000
+#define MOST_MICROWATTS 1e9 /* more than any board or CPU draws */
 
 /* Units are those of the kernel's hwmon and powercap interfaces: µW, µJ, mA and mV. */
 enum kind { KIND_POWER, KIND_ENERGY, KIND_CURRENT };
@@ -41,8 +43,8 @@ static bool read_value(const char *path, double *value)
 
 static bool choose_files(struct sensor *sensor, const char *path)
 {
-	static const char *const channels[] = { "energy_uj", "energy1_input", "power1_input", "power1_average",
-						"curr1_input" };
+	static const char *const channels[] = { "energy_uj",	"power_uw",	  "energy1_input",
+						"power1_input", "power1_average", "curr1_input" };
 	size_t i = 0;
 
 	do
@@ -54,7 +56,10 @@ static bool choose_files(struct sensor *sensor, const char *path)
 	const char *name = basename(sensor->path);
 	int folder_len = (int)(name - sensor->path);
 	char range_path[PATH_MAX + 32];
+	struct stat status;
 
+	if (stat(sensor->path, &status) == 0 && S_ISDIR(status.st_mode))
+		name = ""; /* "powercap", and each device's "power", only look like channels */
 	if (strncmp(name, "curr", 4) == 0) {
 		sensor->kind = KIND_CURRENT;
 		snprintf(sensor->volts_path, sizeof(sensor->volts_path), "%.*sin%.20s", folder_len, sensor->path,
@@ -84,11 +89,14 @@ static bool take_reading(struct sensor *sensor)
 	double now = seconds_now(), microwatts = value * millivolts;
 
 	if (sensor->kind == KIND_ENERGY && previous) {
-		if (value < sensor->last_uj && sensor->range_uj == 0)
-			return report_error("the counter in %s went backwards", sensor->path);
-		double used = value - sensor->last_uj + (value < sensor->last_uj ? sensor->range_uj : 0);
+		bool fell = value < sensor->last_uj;
+		double used = value - sensor->last_uj + (fell ? sensor->range_uj : 0);
+		double seconds = now - previous->seconds;
 
-		microwatts = used / (now - previous->seconds);
+		/* A reset, taken for a wrap, would add the rest of the range. The counter may lag by a second. */
+		if (fell && (used < 0 || used > MOST_MICROWATTS * (seconds + 1)))
+			return report_error("the counter in %s was reset; measure again", sensor->path);
+		microwatts = used / seconds;
 	}
 	sensor->last_uj = value;
 	if (previous)

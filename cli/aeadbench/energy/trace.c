@@ -63,10 +63,12 @@ static bool find_levels(const struct trace *trace, double levels[2])
 static struct loop integrate(const struct trace *trace, size_t first, size_t end)
 {
 	const struct sample *samples = trace->samples;
-	struct loop loop = { samples[end].seconds - samples[first].seconds, 0, first, end };
+	struct loop loop = { samples[end].seconds - samples[first].seconds, 0, first, end, 0 };
 
-	for (size_t i = first; i < end; i++)
+	for (size_t i = first; i < end; i++) {
 		loop.joules += samples[i].watts * (samples[i + 1].seconds - samples[i].seconds);
+		loop.steps += samples[i + 1].seconds > samples[i].seconds;
+	}
 	return loop;
 }
 

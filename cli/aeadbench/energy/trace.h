@@ -25,6 +25,7 @@ bool trace_add(struct trace *trace, struct sample sample);
 struct loop {
 	double seconds, joules;
 	size_t first, end; /* its samples */
+	size_t steps; /* those of them that last some time: rounded times repeat */
 };
 
 struct loops {
