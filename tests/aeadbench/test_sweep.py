@@ -122,6 +122,7 @@ class Sweeps(Case):
             ("is being read", "model", "slot", "--motes", costs, "--save", costs),
             ("is being read", "report", run, "--motes", costs, "--save", costs),
             ("the same place", "report", run, "--out", "both", "--save", "both"),
+            ("the same place", "report", run, "--out", "both", "--save", "./both"),
             ("use --json", "--from", run, "--save", "-"),
         ]:
             with self.subTest(args):
@@ -187,8 +188,17 @@ class Formats(Case):
         (row,) = csv.DictReader(self.show("csv").splitlines())
         self.assertEqual((row["alg"], row["ns"]), ("'=a_b|c,\"<d>&", "1234.5"))
         self.assertIn(r'| =a\_b\|c,"\<d\>\& | wsncrypto |', self.show("markdown"))
-        self.assertIn(r'=a\_b\textbar{}c,"\textless{}d\textgreater{}\& & wsncrypto &', self.show("latex"))
+        self.assertIn(
+            r"=a\_b\textbar{}c,\texttt{\char34}\textless{}d\textgreater{}\& & wsncrypto &", self.show("latex")
+        )
         self.assertRegex(self.show("table"), r"seal +64 +13 +123[45] ")
+
+    def test_latex_keeps_every_row_on_a_page_and_dashes_apart(self):
+        run = self.write("run.json", saved_run([result("a---b", "seal", size, 0, 9) for size in range(100)]))
+        floats = self.bench("--from", run, "--format", "latex").stdout.split(r"\begin{table}")[1:]
+        self.assertEqual([text.count("a-{}-{}-b &") for text in floats], [40, 40, 20])
+        self.assertEqual([text.count("algorithm &") for text in floats], [1, 1, 1])
+        self.assertEqual([text.count("Measured on") for text in floats], [0, 0, 1])
 
     def test_a_run_saved_in_format_1_still_opens(self):
         path = support.TESTS / "aeadbench/saved/format-1.json"

@@ -24,6 +24,14 @@ bool late_file_open(struct late_file *late)
 	return late->file || report_error("cannot write %s: %s", late->path, strerror(errno));
 }
 
+bool late_files_clash(const struct late_file *a, const struct late_file *b)
+{
+	struct stat x, y;
+
+	return a->file && b->file && fstat(fileno(a->file), &x) == 0 && fstat(fileno(b->file), &y) == 0 &&
+	       !S_ISCHR(x.st_mode) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
 bool late_file_close(struct late_file *late)
 {
 	struct stat status;

@@ -17,6 +17,8 @@ struct late_file {
 
 /* A NULL path opens nothing. */
 bool late_file_open(struct late_file *late);
+/* Whether both are open, and are one file or pipe under any two names. */
+bool late_files_clash(const struct late_file *a, const struct late_file *b);
 /* Cuts off what is left of the old contents. If nothing was written the file is as it was, or absent if it is empty. */
 bool late_file_close(struct late_file *late);
 

@@ -10,6 +10,7 @@
 #define MAX_COLUMNS 32
 #define CELL_CAP 512
 #define TEXT_WIDTH 100
+#define LATEX_ROWS 40 /* a float cannot break, and rows below the page are lost */
 
 struct layout {
 	enum format format;
@@ -131,6 +132,9 @@ static const char *replacement(const char *text, enum format format, size_t *len
 		{ FORMAT_LATEX, "|", "\\textbar{}" },
 		{ FORMAT_LATEX, "[", "{[}" }, /* at the start of a row, \\ would take these as its own */
 		{ FORMAT_LATEX, "*", "{*}" },
+		{ FORMAT_LATEX, "--", "-{}-{}" }, /* TeX would join these into dashes and other marks */
+		{ FORMAT_LATEX, "`", "{`}" },
+		{ FORMAT_LATEX, "\"", "\\texttt{\\char34}" },
 		{ FORMAT_LATEX, "µ", "$\\mu$" },
 		{ FORMAT_LATEX, "±", "$\\pm$" },
 	};
@@ -255,7 +259,8 @@ static void print_head(FILE *out, const struct layout *layout, const char *title
 	} else if (format == FORMAT_HTML) {
 		print_between(out, "<h3>", title, format, "</h3>\n<div class=\"wide\"><table>\n");
 	} else if (format == FORMAT_LATEX) {
-		print_between(out, "\\begin{table}\n\\centering\n\\caption{", title, format, "}\n\\begin{tabular}{");
+		print_between(out, "\\begin{table}\n\\centering\n\\caption{", title, format, "}\n");
+		fputs("\\footnotesize\\setlength{\\tabcolsep}{3pt}\n\\sbox0{\\begin{tabular}{", out);
 		for (size_t i = 0; i < layout->count; i++)
 			fputc(layout->columns[i].numeric ? 'r' : 'l', out);
 		fputs("}\n\\hline\n", out);
@@ -284,10 +289,13 @@ static void print_wrapped(FILE *out, const char *note)
 
 static void print_foot(FILE *out, enum format format, const json_t *notes)
 {
-	fputs(format == FORMAT_HTML    ? "</table></div>\n"
-	      : format == FORMAT_LATEX ? "\\hline\n\\end{tabular}\n"
-				       : "",
-	      out);
+	/* No package is needed: a wide table shrinks if graphicx is loaded, and otherwise spreads over both margins. */
+	static const char latex_end[] = "\\hline\n\\end{tabular}}\n"
+					"\\ifdim\\wd0>\\linewidth\\ifdefined\\resizebox\\sbox0{\\resizebox{\\linewidth}"
+					"{!}{\\usebox0}}\\fi\\fi\n"
+					"\\makebox[\\linewidth]{\\usebox0}\n";
+
+	fputs(format == FORMAT_HTML ? "</table></div>\n" : format == FORMAT_LATEX ? latex_end : "", out);
 	for (size_t i = 0; i < json_array_size(notes); i++) {
 		const char *note = json_string_value(json_array_get(notes, i));
 
@@ -298,7 +306,7 @@ static void print_foot(FILE *out, enum format format, const json_t *notes)
 		else if (format == FORMAT_MARKDOWN)
 			print_between(out, i ? "- " : "\n- ", note, format, "\n");
 		else if (format == FORMAT_LATEX)
-			print_between(out, "\\par{\\footnotesize ", note, format, "}\n");
+			print_between(out, "\\par ", note, format, "\n");
 		else
 			print_between(out, "<p class=\"note\">", note, format, "</p>\n");
 	}
@@ -311,8 +319,14 @@ void table_print(FILE *out, const json_t *table, enum format format)
 
 	lay_out(&layout, table);
 	print_head(out, &layout, text_field(table, "title"));
-	for (size_t i = 0; i < table_size(table); i++)
+	for (size_t i = 0; i < table_size(table); i++) {
+		if (format == FORMAT_LATEX && i && i % LATEX_ROWS == 0) {
+			print_foot(out, format, NULL);
+			fputs("\\clearpage\n", out); /* LaTeX holds only so many floats */
+			print_head(out, &layout, "Continued");
+		}
 		print_row(out, &layout, json_array_get(json_object_get(table, "rows"), i));
+	}
 	print_foot(out, format, json_object_get(table, "notes"));
 }
 

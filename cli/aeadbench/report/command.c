@@ -157,14 +157,14 @@ static bool prepare(struct request *r)
 	if (!(r->scenario.network.period > 0 && r->scenario.network.battery_mah > 0))
 		return report_error("--period and --battery-mah must be above 0");
 	r->page.path = r->page.path ? r->page.path : "-";
-	if (r->save.path && strcmp(r->save.path, r->page.path) == 0)
-		return report_error("the page and --save cannot go to the same place");
 	if (!output_spares(r->save.path, r->motes_path))
 		return false;
 	r->motes = r->motes_path ? motes_load(r->motes_path) : NULL;
 	return (!r->motes_path || (r->motes && platforms_add_motes(&r->scenario.platforms, r->motes, r->cpu))) &&
 	       power_settle(&r->profile.power) && (!r->plots || plots_prepare(r->plots)) && late_file_open(&r->page) &&
-	       late_file_open(&r->save);
+	       late_file_open(&r->save) &&
+	       (!late_files_clash(&r->page, &r->save) ||
+		report_error("the page and --save cannot go to the same place"));
 }
 
 int report_main(int argc, char **argv)
