@@ -28,7 +28,7 @@ cli_common_sources = files(
   'stack.c',
   'text.c',
 )
-cli_common_uses = [wsncrypto_dep, sodium_dep, jansson_dep, dependency('inih'), dependency('libpcap')]
+cli_common_uses = [wsncrypto_dep, sodium_dep, jansson_dep, dependency('libpcap')]
 
 cli_common_dep = declare_dependency(
   link_with: static_library('cli_common', cli_common_sources, include_directories: cli_inc, dependencies: cli_common_uses),

@@ -151,7 +151,7 @@ static void report_bad_option(int code, const char *word, const struct row_list 
 		report_error("--%s %s", list->rows[optopt - FIRST_ROW_CODE]->name,
 			     code == ':' ? "needs a value" : "takes no value");
 	else if (optopt)
-		report_error("unknown option -%c", optopt);
+		report_error("unknown option -%c; options start with two dashes", optopt);
 	else
 		report_unknown_option(word, list);
 }
@@ -191,8 +191,8 @@ static bool nothing_missing(const struct usage *usage, size_t operands, const st
 	if (operands < usage->min_operands)
 		return report_error("%s is needed", usage->operands);
 	if (operands > usage->max_operands)
-		return report_error("too many arguments: this takes %s",
-				    usage->operands ? usage->operands : "only options");
+		return report_error("too many arguments: this takes %s%s", usage->max_operands ? "" : "only options",
+				    usage->max_operands ? usage->operands : usage->operands ? ", and reads standard input" : "");
 	return true;
 }
 

@@ -29,7 +29,7 @@ struct option_row {
 };
 
 struct usage {
-	const char *operands; /* "[FILE...]"; NULL if there are none */
+	const char *operands; /* "[FILE...]"; if there are none, "< FILE" for standard input, or NULL */
 	size_t min_operands, max_operands;
 	const char *about; /* printed before the options */
 	const char *notes; /* printed after them; may be NULL */

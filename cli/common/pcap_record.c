@@ -9,15 +9,21 @@
 #define PCAP_MAGIC 0xa1b2c3d4
 #define RECORD_HEADER_LEN 16
 
-struct output *pcap_output_open(const char *path)
+struct output *pcap_output_open(const char *path, int link_type)
 {
 	uint8_t magic[4];
 
 	put_le(magic, PCAP_MAGIC, sizeof(magic));
-	if (!output_is_of_another_kind(path, magic, sizeof(magic)))
-		return output_open(path);
-	report_error("%s is not a pcap file, and would be overwritten; remove it or name another", path);
-	return NULL;
+	if (output_is_of_another_kind(path, magic, sizeof(magic))) {
+		report_error("%s is not a pcap file, and would be overwritten; remove it or name another", path);
+		return NULL;
+	}
+
+	struct output *out = output_open(path);
+
+	if (out)
+		output_advance(out, put_pcap_header((uint8_t *)output_room(out, PCAP_HEADER_LEN), link_type));
+	return out;
 }
 
 int link_type_for(enum wsn_family family)

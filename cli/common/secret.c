@@ -45,39 +45,44 @@ void apply_byte_order(uint8_t *secret, size_t len, enum byte_order order)
 	}
 }
 
-char *tinyos_key_line(char *line, struct secret *secret)
+/* A .tinyos_keyfile has `name hex` lines. */
+static bool is_tinyos_line(const char *line, uint8_t key[TINYOS_KEY_LEN])
 {
-	char *name = trim(line), *gap = name + strcspn(name, " \t");
-	struct wsn_buffer key = { secret->bytes, TINYOS_KEY_LEN, 0 };
+	struct wsn_buffer out = { key, TINYOS_KEY_LEN, 0 };
 
-	if (hex_decode(gap, &key) || key.len != TINYOS_KEY_LEN)
-		return NULL;
-	secret->len = key.len;
-	*gap = '\0';
-	return name;
+	return !hex_decode(line + strcspn(line, " \t"), &out) && out.len == TINYOS_KEY_LEN;
 }
 
 static bool read_hex_lines(struct input *in, struct secret *secret)
 {
 	enum read_result result;
 	char *line;
+	bool named = false;
 
 	in->bounded = true;
 	while ((result = input_line(in, &line)) == READ_OK) {
 		struct wsn_buffer rest = { secret->bytes + secret->len, sizeof(secret->bytes) - secret->len, 0 };
 
 		line[strcspn(line, "#;")] = '\0';
-		if (*trim(line) == '[')
+		line = unquoted(trim(line));
+		if (*line == '[')
 			return report_error_at(&in->place, "this has [sections], so it is for --keys; "
 							   "--key-file takes one key in hex");
 
 		const char *problem = hex_decode(line, &rest);
 
-		if (problem && !secret->len && tinyos_key_line(line, secret))
-			return true;
-		if (problem)
+		if (named) {
+			/* Other named keys are passed over, but bare hex would be the rest of this one. */
+			if (!problem && rest.len && !is_tinyos_line(line, rest.data))
+				return report_error_at(&in->place, "the key goes on here, after a line with a label; remove the label");
+		} else if (!problem) {
+			secret->len += rest.len;
+		} else if (!secret->len && is_tinyos_line(line, secret->bytes)) {
+			secret->len = TINYOS_KEY_LEN;
+			named = true;
+		} else {
 			return report_error_at(&in->place, "the key has %s", problem);
-		secret->len += rest.len;
+		}
 	}
 	return result == READ_END;
 }

@@ -22,8 +22,6 @@ bool secret_input_open(struct input *in, const char *path);
 /* Reads a file that holds one key in hex, perhaps with # comments, or the first key of a .tinyos_keyfile. Returns
  * NULL after reporting why. */
 struct secret *secret_read(const char *path, bool may_be_empty);
-/* Takes the key from a .tinyos_keyfile's `name hex` line and returns the name; NULL for any other line. */
-char *tinyos_key_line(char *line, struct secret *secret);
 void secret_free(struct secret *secret);
 
 static inline struct wsn_bytes secret_bytes(const struct secret *secret)

@@ -1,69 +1,35 @@
 #include "common/settings.h"
 
 #include <ctype.h>
-#include <ini.h>
-#include <sodium.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "common/text.h"
 
 #define MAX_SHOWN_LEN 24
 
-/* inih cuts lines at 200 bytes and headings at 49, and is silent about empty sections. So headings are taken here,
- * and a value is read from the whole line, after the name that inih found. */
-struct reading {
-	struct input *in;
-	setting_fn *handle;
-	void *user;
-	char *line;
-	const char *copy; /* inih's buffer */
-	bool line_pending, failed;
-};
-
 static bool starts_comment(char c)
 {
 	return c == ';' || c == '#';
 }
 
-static bool take_heading(struct reading *reading)
+static bool split_heading(char *line, struct setting *setting)
 {
-	char *close = strchr(reading->line, ']'), *rest = close ? trim(close + 1) : NULL;
+	char *close = strchr(line, ']'), *rest = close ? trim(close + 1) : NULL;
 
 	if (!close)
-		return report_error_at(&reading->in->place, "the heading has no closing ]");
+		return report_error_at(setting->place, "the heading has no closing ]");
 	if (*rest && !starts_comment(*rest))
-		return report_error_at(&reading->in->place, "a heading needs a line to itself");
+		return report_error_at(setting->place, "a heading needs a line to itself");
 	*close = '\0';
-	return reading->handle(reading->user,
-			       &(struct setting){ &reading->in->place, .section = trim(reading->line + 1) });
+	setting->section = trim(line + 1);
+	return true;
 }
 
-static char *next_setting_line(char *copy, int cap, void *stream)
+/* c is in a value, so an = comes before it. */
+static bool follows_space(const char *c)
 {
-	struct reading *reading = stream;
-
-	sodium_memzero(copy, (size_t)cap);
-	if (reading->line_pending)
-		reading->failed = !report_error_at(
-			&reading->in->place, "expected `name = value` or a [heading]%s",
-			looks_like_a_key(reading->line) ? "; a key goes after `secret =`, under [key NAME]" : "");
-	while (!reading->failed) {
-		enum read_result result = input_line(reading->in, &reading->line);
-
-		if (result != READ_OK) {
-			reading->failed = result == READ_FAILED;
-			break;
-		}
-		reading->line = trim(reading->line);
-		if (*reading->line == '[') {
-			reading->failed = !take_heading(reading);
-		} else if (*reading->line && !starts_comment(*reading->line)) {
-			reading->line_pending = true;
-			reading->copy = copy;
-			return memcpy(copy, reading->line, strnlen(reading->line, (size_t)cap - 2));
-		}
-	}
-	return NULL;
+	return isspace((unsigned char)c[-1]) || (c[-1] == NO_BREAK_SPACE[1] && c[-2] == NO_BREAK_SPACE[0]);
 }
 
 static char *bare_value(char *value)
@@ -73,7 +39,7 @@ static char *bare_value(char *value)
 	char *close = *value == '"' || *value == '\'' ? strchr(value + 1, *value) : NULL;
 
 	for (char *c = close ? close : value; *c; c++) {
-		if (starts_comment(*c) && (isspace((unsigned char)c[-1]) || (*c == ';' && !c[1]))) {
+		if (starts_comment(*c) && (follows_space(c) || (*c == ';' && !c[1]))) {
 			*c = '\0';
 			break;
 		}
@@ -81,27 +47,37 @@ static char *bare_value(char *value)
 	return unquoted(trim(value));
 }
 
-static int take_setting(void *user, const char *section, const char *name, const char *value)
+static bool split_setting(char *line, struct setting *setting)
 {
-	struct reading *reading = user;
-	char *after_name = reading->line + (name - reading->copy) + strlen(name);
-	struct setting setting = { &reading->in->place, .value = bare_value(strpbrk(after_name, "=:") + 1) };
+	char *sign = strpbrk(line, "=:");
 
-	(void)section;
-	(void)value;
-	*after_name = '\0';
-	setting.name = trim(reading->line);
-	reading->line_pending = false;
-	reading->failed = !reading->handle(reading->user, &setting);
-	return !reading->failed;
+	if (!sign)
+		return report_error_at(setting->place, "expected `name = value` or a [heading]%s",
+				       looks_like_a_key(line) ? "; a key goes after `secret =`, under [key NAME]" : "");
+	setting->value = bare_value(sign + 1);
+	*sign = '\0';
+	setting->name = trim(line);
+	return true;
 }
 
+/* inih is no help: it cuts lines at 200 bytes and headings at 49, and is silent about empty sections. */
 bool settings_read(struct input *in, setting_fn *handle, void *user)
 {
-	struct reading reading = { .in = in, .handle = handle, .user = user };
+	enum read_result result;
+	char *line;
 
 	in->bounded = true;
-	return ini_parse_stream(next_setting_line, &reading, take_setting, &reading) == 0 && !reading.failed;
+	while ((result = input_line(in, &line)) == READ_OK) {
+		struct setting setting = { .place = &in->place };
+
+		line = trim(line);
+		if (!*line || starts_comment(*line))
+			continue;
+		if (!(*line == '[' ? split_heading(line, &setting) : split_setting(line, &setting)) ||
+		    !handle(user, &setting))
+			return false;
+	}
+	return result == READ_END;
 }
 
 /* Short, with no digit and some letter beyond f: no form of hex passes. */

@@ -13,7 +13,6 @@
 
 #define NOT_HEX 0x100
 #define MAX_WORD_LEN 63
-#define NO_BREAK_SPACE "\xc2\xa0" /* comes along with text copied from a page */
 
 /* The digit's value, or NOT_HEX, by arithmetic alone. libsodium's decoder cannot skip "0x" or resume. */
 static unsigned digit_value(uint8_t c)
@@ -117,7 +116,7 @@ const char *hex_decode(const char *text, struct wsn_buffer *out)
 
 bool looks_like_a_key(const char *text)
 {
-	return strlen(text) >= 16 && !text[strspn(text, "0123456789abcdefABCDEFxX :-,")];
+	return strlen(text) >= 16 && !text[strspn(text, "0123456789abcdefABCDEFxX :-,{}")];
 }
 
 bool parse_number(const char *text, uint64_t min, uint64_t max, uint64_t *number)

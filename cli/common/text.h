@@ -4,6 +4,8 @@
 
 #include <wsncrypto/base.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0" /* comes along with text copied from a page */
+
 /* Hex is in either case, with any of 0x, white space, commas, colons, dashes and braces between bytes. A byte order
  * mark is skipped. Digits steer no branch, so it suits keys. Text may arrive in pieces: zero the decoder to start. */
 struct hex_decoder {

@@ -52,7 +52,7 @@ static int check(const struct keyed *job, struct wsn_aead_op *op, enum action ac
 	}
 	if ((action == OPEN ? wsn_aead_open(op) : wsn_aead_verify(op)) != WSN_OK) {
 		report_error("authentication failed: the message was altered, or sealed with another key, nonce, "
-			     "--ad or --tag-len");
+			     "--alg, --ad, --tag-len or --hex");
 		return EXIT_REJECTED;
 	}
 	report_verbose("the tag verifies");
@@ -98,7 +98,7 @@ static int aead_main(int argc, char **argv, enum action action, const char *abou
 		{ 0 },
 	};
 
-	return keyed_run(argc, argv, FAMILY_AEAD, &(struct usage){ .about = about }, rows, run, &request);
+	return keyed_run(argc, argv, FAMILY_AEAD, &(struct usage){ "< FILE", .about = about }, rows, run, &request);
 }
 
 int seal_main(int argc, char **argv)

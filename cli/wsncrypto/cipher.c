@@ -34,6 +34,7 @@ static int run(struct keyed *job, void *decrypt)
 int cipher_main(int argc, char **argv)
 {
 	static const struct usage usage = {
+		.operands = "< FILE",
 		.about = "Runs standard input through a raw block cipher, CTR, CBC or a stream cipher.\n"
 			 "None of them detects tampering: protect messages with `seal`.",
 	};

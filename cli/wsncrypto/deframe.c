@@ -63,11 +63,9 @@ static bool open_outputs(struct deframe *job, const char *input_path)
 		return report_error("only one of --json, --summary and `--pcap -` can have standard output");
 	if (job->pcap_path) {
 		if (network_spares_inputs(&job->heard.network, input_path, job->pcap_path))
-			job->pcap = pcap_output_open(job->pcap_path);
+			job->pcap = pcap_output_open(job->pcap_path, link_type_for(job->family));
 		if (!job->pcap)
 			return false;
-		output_advance(job->pcap, put_pcap_header((uint8_t *)output_room(job->pcap, PCAP_HEADER_LEN),
-							  link_type_for(job->family)));
 	}
 	if (!job->summary_only && !pcap_is_stdout(job))
 		job->records = output_open("-");

@@ -31,15 +31,13 @@ static bool write_frame(struct framing *job, struct wsn_bytes wire)
 
 	/* Only now, so that a mistake leaves an earlier file as it was. */
 	if (!job->out)
-		job->out = pcap_output_open(job->pcap_path ? job->pcap_path : "-");
+		job->out = job->pcap_path ? pcap_output_open(job->pcap_path, link_type) : output_open("-");
 	if (!job->out)
 		return false;
 
 	char *to = output_room(job->out, 2 * PCAP_RECORD_MAX_LEN);
 
 	rx.asn = job->sealer.security.asn;
-	if (job->pcap_path && !job->count)
-		to = (char *)put_pcap_header((uint8_t *)to, link_type);
 	if (job->pcap_path)
 		output_advance(job->out, put_pcap_record((uint8_t *)to, link_type, &rx));
 	else

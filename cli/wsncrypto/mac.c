@@ -30,7 +30,7 @@ static int finish(const struct request *request)
 			       : EXIT_TROUBLE;
 	if (wsn_mac_final_verify(request->state, bytes_of(request->expected)) == WSN_OK)
 		return EXIT_SUCCESS;
-	report_error("authentication failed: the message was altered, or tagged with another key, nonce or --tag-len");
+	report_error("authentication failed: the message was altered, or tagged with another key, nonce, --alg or --tag-len");
 	return EXIT_REJECTED;
 }
 
@@ -57,6 +57,7 @@ static int run(struct keyed *job, void *user)
 int mac_main(int argc, char **argv)
 {
 	static const struct usage usage = {
+		.operands = "< FILE",
 		.about = "Prints the tag of standard input, in hex. Only GMAC takes a nonce, which must never repeat.",
 	};
 	uint8_t expected[WSN_MAX_TAG_LEN];

@@ -35,6 +35,7 @@ class KeyFile(ToolboxTest):
             CLEAN.upper().replace("ROOF", "roof").replace("BARN", "barn"),
             CLEAN.replace(" = ", ": ").replace("min-level", "min_level"),
             CLEAN.replace(" = ", "\u00a0=\u00a0"),
+            CLEAN.replace("\n", "\u00a0; note\n"),
             CLEAN.replace(KEY, f'"{KEY}"').replace("barn 7", '"barn 7"'),
             CLEAN.replace(KEY, ("," + " " * 20).join(f"0x{byte:02X}" for byte in bytes.fromhex(KEY))),
             CLEAN.replace(MOTE, "0012-4B00-0102-0304").replace("0x7c01, 0xcc00", "7c01\nshort = CC:00"),
@@ -102,6 +103,7 @@ class KeyFile(ToolboxTest):
     def test_a_key_in_place_of_a_path_is_not_repeated(self):
         for option in ("--keys", "--key-file"):
             self.refuses("not a file's name", "deframe", option, KEY, "-")
+            self.refuses("not a file's name", "deframe", option, f"{{{KEY}}}", "-")
 
     def test_many_motes_each_with_its_own_key(self):
         rows = "".join(f"m{n},{n + 2**56:016x},{n:032x}\n" for n in range(5000))

@@ -87,6 +87,7 @@ class Messages(ToolboxTest):
         tag = hmac.digest(raw, b"", "sha256").hex() + "\n"
         forms = [f"\ufeff0X{KEY.upper()}\r\n\r\n", raw.hex(":"), raw.hex("-", 4), ", ".join(f"0x{b:02x}" for b in raw)]
         forms += [f"# roof\n{KEY[:16]}\n{KEY[16:]} ; note\n", f"# TinySec Keyfile\n\ndefault {KEY}\nspare {'0' * 32}\n"]
+        forms += [f'"{KEY}"']
         for form in forms:
             self.assertEqual(self.text("mac", "--alg", "HMAC-SHA256", "--key-file", self.file(form)), tag, form)
 
@@ -110,6 +111,7 @@ class Messages(ToolboxTest):
             KEY[:24]: "the key is 12 bytes, but ccm-aes128 takes 16",
             KEY[:31]: "odd number",
             KEY[:20] + "O" + KEY[21:]: "not hex",
+            f"key: {KEY}\n{KEY}\n": ":2: the key goes on here",
             "": "no key here",
             "[key a]\n": "it is for --keys",
             KEY.encode("utf-16"): "UTF-16",
@@ -139,7 +141,8 @@ class Messages(ToolboxTest):
             "seal --alg ccm --alg ocb": "given twice",
             f"seal --alg ccm --secret={KEY}": "unknown option --secret",
             "seal --alg ccm --hex=yes": "takes no value",
-            "seal --alg ccm extra": "too many arguments",
+            "seal --alg ccm extra": "takes only options, and reads standard input",
+            "seal -alg ccm": "options start with two dashes",
             "seal": "--alg NAME is needed",
             "mac --alg gmac": "needs --nonce",
             "cipher --alg ctr": "needs --nonce",

@@ -105,6 +105,18 @@ class Simulate(ToolboxTest):
         )
         self.assertEqual(rows, [["1000", "0", "1000"], ["1001", "0", ""], ["1010", "0", ""], ["1020", "0", ""]])
 
+    def test_lines_of_hex_replace_earlier_ones_but_no_keys(self):
+        command = ["simulate", "--keys", self.file(PLAIN), "--frames", 1, "--out"]
+        for text in (PLAIN, KEY + "\n", 2 * KEY):
+            path = self.file(text)
+            self.refuses("may hold keys", *command, f"hex:{path}")
+            self.assertEqual(path.read_text(), text)
+        path = self.file("")
+        for _ in range(2):
+            before = path.read_text()
+            self.call(*command, f"hex:{path}")
+            self.assertNotEqual(path.read_text(), before)
+
     def test_mistakes_are_named(self):
         cases = {
             "--loss 5": "--loss takes a number from 0 to 1",

@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -28,14 +30,33 @@ struct air {
 	uint32_t sent;
 };
 
+/* Anything but lines of hex, such as an earlier run wrote; or a lone line as long as an AES key. */
+static bool may_hold_keys(const char *path)
+{
+	char start[128] = "";
+	struct stat status;
+	struct input in;
+
+	if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+		return false;
+
+	ssize_t len = input_open(&in, path) ? input_read(&in, start, sizeof(start) - 1) : -1;
+	ssize_t digits = (ssize_t)strcspn(start, "\n");
+	bool lone_key = len <= digits + 1 && (digits == 32 || digits == 48 || digits == 64);
+	bool hex = (ssize_t)strspn(start, "0123456789abcdef\n") == len;
+
+	input_close(&in);
+	sodium_memzero(start, sizeof(start));
+	return !hex || lone_key;
+}
+
 static bool open_file(struct air *air, const char *path)
 {
 	if (air->kind != KIND_HEX && strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
 		return report_error("a capture is binary: redirect it, or give --out pcap:FILE");
-	air->file = air->kind == KIND_HEX ? output_open(path) : pcap_output_open(path);
-	if (air->file && air->kind != KIND_HEX)
-		output_advance(air->file,
-			       put_pcap_header((uint8_t *)output_room(air->file, PCAP_HEADER_LEN), air->link_type));
+	if (air->kind == KIND_HEX && may_hold_keys(path))
+		return report_error("%s may hold keys, and would be overwritten; remove it or name another", path);
+	air->file = air->kind == KIND_HEX ? output_open(path) : pcap_output_open(path, air->link_type);
 	return air->file;
 }
 
