@@ -8,7 +8,8 @@
 #define PCAP_HEADER_LEN 24
 #define PCAP_RECORD_MAX_LEN (WSN_MAX_FRAME_LEN + 80)
 
-/* As output_open, with the header written. It replaces no file other than a pcap, lest a slip of the hand destroy keys. */
+/* As output_open, with the header written. It replaces no file other than a pcap, lest a slip of the hand destroy keys.
+ */
 struct output *pcap_output_open(const char *path, int link_type);
 
 /* LINK_WITH_FCS for 802.15.4, else LINK_BARE. */
