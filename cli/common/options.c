@@ -192,7 +192,9 @@ static bool nothing_missing(const struct usage *usage, size_t operands, const st
 		return report_error("%s is needed", usage->operands);
 	if (operands > usage->max_operands)
 		return report_error("too many arguments: this takes %s%s", usage->max_operands ? "" : "only options",
-				    usage->max_operands ? usage->operands : usage->operands ? ", and reads standard input" : "");
+				    usage->max_operands ? usage->operands
+				    : usage->operands	? ", and reads standard input"
+							: "");
 	return true;
 }
 

@@ -74,7 +74,9 @@ static bool read_hex_lines(struct input *in, struct secret *secret)
 		if (named) {
 			/* Other named keys are passed over, but bare hex would be the rest of this one. */
 			if (!problem && rest.len && !is_tinyos_line(line, rest.data))
-				return report_error_at(&in->place, "the key goes on here, after a line with a label; remove the label");
+				return report_error_at(
+					&in->place,
+					"the key goes on here, after a line with a label; remove the label");
 		} else if (!problem) {
 			secret->len += rest.len;
 		} else if (!secret->len && is_tinyos_line(line, secret->bytes)) {

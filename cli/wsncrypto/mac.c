@@ -30,7 +30,8 @@ static int finish(const struct request *request)
 			       : EXIT_TROUBLE;
 	if (wsn_mac_final_verify(request->state, bytes_of(request->expected)) == WSN_OK)
 		return EXIT_SUCCESS;
-	report_error("authentication failed: the message was altered, or tagged with another key, nonce, --alg or --tag-len");
+	report_error("authentication failed: the message was altered, or tagged with another key, nonce, --alg or "
+		     "--tag-len");
 	return EXIT_REJECTED;
 }
 

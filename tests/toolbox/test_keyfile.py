@@ -21,8 +21,54 @@ SECRET = f"[key a]\nsecret = {KEY}\n"
 SHEET = f"name,address,short,pan\nbarn 7,{MOTE},0x7c01,0xface\n"
 IMPORTED = f"\n[mote barn 7]\naddress = {MOTE}\nshort = 0x7c01\npan = 0xface\n"
 
+# Frames of c0ffee that version 0.1.0 sealed, and their key files, which have every setting. Never change them.
+RELEASED = {
+    "499801cefaffff0700160100000001020304032104d262c466fd3ec56c26": """
+[network]
+stack = ieee802154
+min-level = 6
+slot-ms = 15
+suite-2003 = ccm-64
+auth-counters-2003 = no
+max-frame = 200
+[key a]
+secret = 5d39eac18c809619fc0077d1e34afb21
+byte-order = reversed-words
+index = 3
+source = 01020304
+use = all
+mote = m
+[mote m]
+address = 00:12:4b:00:01:02:03:04
+short = 0x0007
+pan = 0xface
+readmit-unasked = no
+""",
+    "49d801cefaffff04030201004b12000d010000002db09430352b6197": """
+[network]
+stack = thread
+[key a]
+secret = 5d39eac18c809619fc0077d1e34afb21
+sequence = 300
+""",
+    "000700010000001127220cd60e363982": """
+[network]
+stack = native
+[key a]
+secret = 5d39eac18c809619fc0077d1e34afb21
+alg = eax-speck64-128
+tag-len = 6
+allow-weak = yes
+""",
+}
+
 
 class KeyFile(ToolboxTest):
+    def test_released_key_files_open_their_frames(self):
+        for frame, keys in RELEASED.items():
+            (record,) = self.deframe(keys, "--hex", "-", stdin=frame, status=0)
+            self.assertEqual((record["verdict"], record["payload"]), ("ok", "c0ffee"))
+
     def test_the_same_file_saved_in_other_ways(self):
         frame = self.frame(CLEAN, "--src", "0xcc00", "--counter", 1)
         wanted = self.deframe(CLEAN, "--hex", "-", stdin=frame)
