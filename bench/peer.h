@@ -12,6 +12,9 @@ extern "C" {
 
 enum alg { CCM, GCM, OCB, EAX, CTR, CBC, CMAC, GMAC, HMAC_SHA256, BLAKE2S, SHA3_256, SHA2_256, ALGS };
 
+/* As compare.py and our library spell them. */
+extern const char *const alg_names[ALGS];
+
 enum {
 	KEY_LEN = 16,
 	AD_LEN = 13,

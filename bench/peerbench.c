@@ -14,8 +14,8 @@
 
 enum { SAMPLES = 3, LONG_PACKET = 256 };
 
-static const char *const alg_names[ALGS] = { "ccm",  "gcm",  "ocb",	    "eax",     "ctr",	   "cbc",
-					     "cmac", "gmac", "hmac-sha256", "blake2s", "sha3-256", "sha256" };
+const char *const alg_names[ALGS] = { "ccm",  "gcm",  "ocb",	     "eax",	"ctr",	    "cbc",
+				      "cmac", "gmac", "hmac-sha256", "blake2s", "sha3-256", "sha256" };
 static const struct peer *const peers[] = { &peer_wsncrypto,
 					    &peer_openssl,
 					    &peer_sodium,

@@ -1,11 +1,9 @@
 #!/usr/bin/env python3
-"""Times the wsncrypto program: a whole capture beside tshark, many motes, and each command on small and large input."""
+"""Times the wsncrypto program on a whole capture, beside tshark, and with many motes."""
 
 import argparse
 import json
 import os
-import platform
-import re
 import subprocess
 import sys
 import tempfile
@@ -13,10 +11,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from markdown import machine, replace_section
+
 SOURCE = Path(__file__).resolve().parent.parent
 KEY = "5d39eac18c809619fc0077d1e34afb21"
 KEYS = f"[key net]\nsecret = {KEY}\n"
-MEBIBYTE = 1 << 20
 TSHARK = [
     *["tshark", "-n", "-T", "fields", "-e", "wpan.src64", "-e", "wpan.aux_sec.frame_counter", "-e", "data.data"],
     *(f"--disable-protocol={name}" for name in ("6lowpan", "zbee_nwk", "zbee_nwk_gp", "lwm")),
@@ -30,16 +29,15 @@ class Cost:
     megabytes: float
 
 
-def measure(command: list[str], stdin: str = os.devnull, runs: int = 5, status: int = 0) -> Cost:
+def measure(command: list[str], runs: int = 5) -> Cost:
     """The peak memory comes from time(1), since a child of this process would start with Python's."""
     costs = []
     for _ in range(runs):
-        with open(stdin, "rb") as source:
-            timed = ["/usr/bin/time", "--quiet", "--format=%M", "--output=memory", *command]
-            process = subprocess.Popen(timed, stdin=source, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            _, result, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(result)
-        if process.returncode != status:
+        timed = ["/usr/bin/time", "--quiet", "--format=%M", "--output=memory", *command]
+        process = subprocess.Popen(timed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, result, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(result)
+        if process.returncode:
             sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
         costs.append(Cost(usage.ru_utime + usage.ru_stime, int(Path("memory").read_text()) * 1024 / 1e6))
     return min(costs)
@@ -98,49 +96,14 @@ def many_motes(frames: int) -> Iterator[str]:
         yield f"| {name} | {load.seconds:.3f} | {' | '.join(cells)} | {cost.megabytes:.0f} |"
 
 
-def commands(frames: int) -> Iterator[str]:
-    keyed = "--key-file net.key --alg"
-    costs: dict[str, list[Cost]] = {}
-    Path("other.keys").write_text(f"[key net]\nsecret = {KEY[::-1]}\n")
-    for size, count in ((64, 1), (64 * MEBIBYTE, frames)):
-        Path("message").write_bytes(bytes(size))
-        Path("message.hex").write_text(os.urandom(size // 2).hex())
-        Path("payloads").write_text(f"{'5a' * 40}\n" * count)
-        with open("message", "rb") as message, open("sealed", "wb") as sealed:
-            subprocess.run(ours(f"seal {keyed} ocb"), stdin=message, stdout=sealed, check=True)
-        capture = simulate("job.pcap", count)
-        for name, line, stdin in (
-            ("`seal`, OCB", f"seal {keyed} ocb", "message"),
-            ("`seal --hex`", f"seal {keyed} ocb --hex", "message.hex"),
-            ("`open`", f"open {keyed} ocb", "sealed"),
-            ("`verify`", f"verify {keyed} ocb", "sealed"),
-            ("`cipher`, CTR", f"cipher {keyed} ctr --nonce {KEY}", "message"),
-            ("`mac`, CMAC", f"mac {keyed} cmac", "message"),
-            ("`hash`, SHA-256", "hash --alg sha256", "message"),
-            ("`frame --hex`", "frame --keys net.keys --src 0200000000000001 --counter 0 --hex", "payloads"),
-            ("`simulate`", f"simulate --keys net.keys --motes 1000 --frames {count}", os.devnull),
-            ("`deframe`, as a table", "deframe --keys net.keys -", capture),
-            ("`deframe --pcap`", "deframe --keys net.keys --pcap - -", capture),
-            ("`explain`", "explain --keys net.keys -", capture),
-            ("`explain`, wrong key", "explain --keys other.keys -", capture),
-            ("`import`", "import -", write_sheet("motes.csv", max(count // 10, 1), True)),
-        ):
-            costs.setdefault(name, []).append(measure(ours(line), stdin, status=int("wrong" in name)))
-    yield f"Small is 64 bytes, one frame or one mote. Large is 64 MiB, {frames:,} frames or {frames // 10:,} motes.\n"
-    yield "| Command | Small, ms | Large, ms | Large, MB |\n| --- | ---: | ---: | ---: |"
-    for name, (small, large) in costs.items():
-        yield f"| {name} | {small.seconds * 1e3:.1f} | {large.seconds * 1e3:.0f} | {large.megabytes:.0f} |"
-
-
-def machine() -> str:
-    model = re.search(r"(?:model name|Model)\s*: (.*)", Path("/proc/cpuinfo").read_text())
+def conditions() -> str:
     engine = json.loads(output(ours("list --json ccm")))[0]["engine"]
     version = output(["tshark", "--version"]).split()[2]
-    return f"Measured on {model[1] if model else platform.machine()}, engine `{engine}`, with tshark {version}."
+    return f"Measured on {machine()}, engine `{engine}`, with tshark {version}."
 
 
 def main() -> None:
-    tables = {"job": whole_job, "motes": many_motes, "commands": commands}
+    tables = {"job": whole_job, "motes": many_motes}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--table", choices=tables, help="only this one")
     parser.add_argument(
@@ -155,14 +118,12 @@ def main() -> None:
     os.environ["PATH"] = f"{options.build.resolve()}/cli/wsncrypto:{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        Path("net.key").write_text(KEY)
         Path("net.keys").write_text(KEYS)
         chosen = [table for name, table in tables.items() if options.table in (None, name)]
-        text = "\n\n".join([machine(), *("\n".join(table(options.frames)) for table in chosen)])
+        text = "\n\n".join([conditions(), *("\n".join(table(options.frames)) for table in chosen)])
     print(text)
     if options.page:
-        page = SOURCE / "docs/toolbox.md"
-        page.write_text(re.sub(r"(?s)(?<=<!-- figures -->\n).*(?=<!-- end -->)", text + "\n", page.read_text()))
+        replace_section(SOURCE / "docs/toolbox.md", "figures", text)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,6 @@
 
 #include "peer.h"
 
-static const char *const names[ALGS] = { "ccm",	 "gcm",	 "ocb",		"eax",	   "ctr",      "cbc",
-					 "cmac", "gmac", "hmac-sha256", "blake2s", "sha3-256", "sha256" };
-
 struct context {
 	const void *alg;
 	size_t mem_len;
@@ -21,12 +18,12 @@ static const struct wsn_info *find(enum alg alg, const void **handle)
 	const char *engine = getenv("WSN_BENCH_ENGINE");
 
 	if (alg < CTR)
-		return (*handle = wsn_aead_find(names[alg], engine)) ? wsn_aead_describe(*handle) : NULL;
+		return (*handle = wsn_aead_find(alg_names[alg], engine)) ? wsn_aead_describe(*handle) : NULL;
 	if (alg < CMAC)
-		return (*handle = wsn_cipher_find(names[alg], engine)) ? wsn_cipher_describe(*handle) : NULL;
+		return (*handle = wsn_cipher_find(alg_names[alg], engine)) ? wsn_cipher_describe(*handle) : NULL;
 	if (alg < BLAKE2S)
-		return (*handle = wsn_mac_find(names[alg], engine)) ? wsn_mac_describe(*handle) : NULL;
-	return (*handle = wsn_hash_find(names[alg], engine)) ? wsn_hash_describe(*handle) : NULL;
+		return (*handle = wsn_mac_find(alg_names[alg], engine)) ? wsn_mac_describe(*handle) : NULL;
+	return (*handle = wsn_hash_find(alg_names[alg], engine)) ? wsn_hash_describe(*handle) : NULL;
 }
 
 const char *engine_of(enum alg alg)

@@ -123,9 +123,8 @@ static const struct contest {
 };
 
 static const char *const departures[] = {
-	"The code is this library's, in constant time where it can be. The paper timed each algorithm's reference "
-	"code, "
-	"built by GCC 5.1, on a 500 MHz Edison.",
+	"The code is this library's, in constant time where it can be. The paper timed each algorithm's "
+	"reference code, built by GCC 5.1, on a 500 MHz Edison.",
 	"The five runs of all operations take turns, after a warm-up. Nothing stops other programs; a run that they "
 	"disturb is flagged.",
 	"Each packet has its own nonce or IV. Setting it up counts as encryption, not init, which moves the start-up "

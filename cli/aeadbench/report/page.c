@@ -95,10 +95,8 @@ static void print_machine(FILE *out, const json_t *document)
 			print_item(out, key, "yes");
 	}
 	fputs("</ul>\n<p>Each algorithm first had to give its known answers. Loops of calls through the public API "
-	      "were then "
-	      "timed with <code>gettimeofday</code>, in turns, with keys prepared beforehand and a different nonce for "
-	      "each "
-	      "packet in a ring.</p>\n",
+	      "were then timed with <code>gettimeofday</code>, in turns, with keys prepared beforehand and a different "
+	      "nonce for each packet in a ring.</p>\n",
 	      out);
 }
 
