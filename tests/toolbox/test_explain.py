@@ -148,6 +148,19 @@ class Explain(ToolboxTest):
         for motes in ("", THREAD_MOTES.replace(", 0xcc00", ""), reversed_address):
             self.assertEqual(as_expected(self.fixed(network("thread", THREAD + motes), capture(name))), expected(name))
 
+    def test_a_short_address_is_tried_with_the_keys_of_its_mote(self):
+        mote = f"mote = m\n[mote m]\naddress = {MOTE}\nshort = 0x0007"
+        for stack, options in (
+            ("native", ["--src=0x0007"]),
+            ("native", ["--type=downlink", "--dst=0x0007"]),
+            ("ieee802154", ["--src=0000000000000001", "--dst=0x0007"]),
+        ):
+            with self.subTest(options):
+                frame = self.file(self.frame(network(stack, key(settings=mote)), *options, "--counter=1"))
+                wrong = network(stack, key(RAW[::-1].hex(), mote))
+                self.assertEqual(self.explain(wrong, "--hex", frame).count("Cause:"), 1)
+                self.all_open(wrong, "--hex", frame)
+
     def test_settings_of_the_network_are_put_right(self):
         self.all_open(network("openwsn"), self.file(self.simulate(network("openwsn", settings="slot-ms = 15"))))
         self.all_open(network("ieee802154", settings="min-level = 7"), self.file(self.simulate(PLAIN)))

@@ -151,9 +151,11 @@ static bool advise_key_id(struct advice *advice, const struct reading *reading)
 static bool advise_owner(struct advice *advice, const struct reading *reading)
 {
 	const struct wsn_key_config *key = &reading->key->config;
-	uint64_t sender = reading->security.has_sender ? reading->security.sender : reading->header.src.value;
+	const struct keyfile *keys = advice->heard->keys;
+	uint64_t sender =
+		reading->security.has_sender ? reading->security.sender : network_mote(keys, &reading->header.src);
 
-	if (!key->has_mote || key->mote == sender || key->mote == reading->header.dst.value)
+	if (!key->has_mote || key->mote == sender || key->mote == network_mote(keys, &reading->header.dst))
 		return false;
 	cause(advice, "key \"%s\" opens it, but is only for another mote: remove or correct its `mote` line.",
 	      key->name);

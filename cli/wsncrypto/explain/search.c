@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/secret.h"
+#include "wsncrypto/network.h"
 
 /* A 4-byte MIC passes by chance once in 4,000 searches of this length, and far more rarely in usual ones. */
 #define MAX_TRIES (1L << 20)
@@ -21,6 +21,7 @@ struct search {
 	const struct reading *likely;
 	struct reading *now;
 	const struct keyfile_key *own_key;
+	uint64_t native_mote; /* whose keys a native frame is under */
 	struct secret *memory;
 	enum keys_to_try stage;
 	long tries_left;
@@ -124,9 +125,8 @@ static bool try_prepared(struct search *search)
 	struct wsn_aead_key *key;
 
 	search->tries_left -= KEY_SET_UP_TRIES;
-	if (search->tries_left <= 0 ||
-	    wsn_frame_key_init(&key, search->memory->prepared, WSN_KEY_MEM, &now->network, &now->config,
-			       downlink ? now->header.dst.value : now->header.src.value, downlink) != WSN_OK)
+	if (search->tries_left <= 0 || wsn_frame_key_init(&key, search->memory->prepared, WSN_KEY_MEM, &now->network,
+							  &now->config, search->native_mote, downlink) != WSN_OK)
 		return false;
 	now->security.key = key;
 	return try_senders(search);
@@ -220,8 +220,14 @@ static bool try_network(struct search *search)
 	struct reading *now = search->now;
 
 	/* Level 4 would open under any key. */
-	return wsn_frame_parse(&now->network, now->wire, &now->header) == WSN_OK && now->header.secured &&
-	       now->header.level != LEVEL_NO_MIC && try_keys(search);
+	if (wsn_frame_parse(&now->network, now->wire, &now->header) != WSN_OK || !now->header.secured ||
+	    now->header.level == LEVEL_NO_MIC)
+		return false;
+	if (wsn_format_describe(now->network.format)->family == WSN_FAMILY_NATIVE)
+		search->native_mote =
+			network_mote(search->survey->keys,
+				     now->header.type == WSN_FRAME_DOWNLINK ? &now->header.dst : &now->header.src);
+	return try_keys(search);
 }
 
 static bool try_stack(struct search *search, const struct wsn_format *format)
@@ -270,8 +276,7 @@ static const struct keyfile_key *own_key(const struct keyfile *keys, const struc
 bool search(const struct survey *survey, const struct sample *sample, const struct reading *likely,
 	    struct reading *found)
 {
-	struct search search = { survey,       sample,	  likely, found, own_key(survey->keys, sample),
-				 secret_new(), AS_LOADED, 0 };
+	struct search search = { survey, sample, likely, found, own_key(survey->keys, sample), .memory = secret_new() };
 	bool opened = false;
 
 	*found = (struct reading){ .wire = without_fcs(&sample->rx),
