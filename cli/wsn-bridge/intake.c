@@ -174,6 +174,7 @@ static bool judge_batch(struct bridge *bridge, uint64_t now, bool patient)
 
 	for (size_t i = 0; i < WSN_GATEWAY_BATCH && (arrivals[count] = queue_pop(bridge->queue)); i++) {
 		bridge->judged++;
+		arrivals[count]->link->judged++;
 		if (!screen(bridge, arrivals[count]))
 			continue;
 		frames[count] = rx_of(arrivals[count], now + bridge->cap_clock_ahead);
@@ -197,8 +198,10 @@ static bool judge_batch(struct bridge *bridge, uint64_t now, bool patient)
 			take_verdict(bridge, verdicts[i], arrivals[i]);
 	}
 	bridge->judged -= postponed;
-	for (size_t i = postponed; i--;)
+	for (size_t i = postponed; i--;) {
+		arrivals[i]->link->judged--;
 		queue_put_back(bridge->queue, arrivals[i]);
+	}
 	return !postponed;
 }
 

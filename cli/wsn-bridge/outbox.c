@@ -164,15 +164,15 @@ static bool is_within_budget(struct outbox *outbox, uint64_t now)
 	return bucket_has_tokens(&outbox->budget);
 }
 
-uint64_t outbox_commit_if_due(struct outbox *outbox, struct wsn_gateway *gateway, uint64_t now)
+uint64_t outbox_commit_if_due(struct outbox *outbox, struct wsn_gateway *gateway, uint64_t now, bool urgent)
 {
-	bool within_budget = is_within_budget(outbox, now);
+	bool at_once = is_within_budget(outbox, now) || urgent;
 
 	if (!outbox->due &&
 	    (outbox->frame_count || outbox->message_count || (gateway && wsn_gateway_uncommitted(gateway))))
 		outbox->due = now + LONGEST_HOLD;
 	if (outbox->retry_at ? now >= outbox->retry_at
-			     : outbox->due && (within_budget || now >= outbox->due || outbox_group_is_full(outbox)))
+			     : outbox->due && (at_once || now >= outbox->due || outbox_group_is_full(outbox)))
 		outbox_commit(outbox, gateway);
 	if (outbox->retry_at)
 		return outbox->retry_at;

@@ -33,8 +33,9 @@ void outbox_set_limits(struct outbox *outbox, double mib_a_day, double limit_mib
 /* False while the disk fails or the outbox is full: nothing more may be judged until that passes. */
 bool outbox_is_open(const struct outbox *outbox);
 bool outbox_group_is_full(const struct outbox *outbox);
-/* gateway, here and below, is NULL in a bridge without keys. Returns when to call it again. */
-uint64_t outbox_commit_if_due(struct outbox *outbox, struct wsn_gateway *gateway, uint64_t now);
+/* gateway, here and below, is NULL in a bridge without keys. `urgent` overrides the write budget. Returns when to call
+ * it again, which is UINT64_MAX if nothing is left uncommitted. */
+uint64_t outbox_commit_if_due(struct outbox *outbox, struct wsn_gateway *gateway, uint64_t now, bool urgent);
 bool outbox_commit(struct outbox *outbox, struct wsn_gateway *gateway);
 /* Stores records at once, apart from the group. For wsn_gateway_send, with the outbox as user. */
 wsn_store_fn outbox_store_alone;

@@ -111,6 +111,21 @@ static void tick(struct bridge *bridge, struct timetable *timetable, uint64_t no
 	}
 }
 
+/* Returns as outbox_commit_if_due does. */
+static uint64_t commit_if_due(struct bridge *bridge, uint64_t now)
+{
+	bool urgent = false;
+
+	for (size_t i = 0; i < SLOTS; i++)
+		urgent |= link_awaits_commit(&bridge->inlets[i].link);
+
+	uint64_t due = outbox_commit_if_due(&bridge->outbox, bridge->gateway, now, urgent);
+
+	for (size_t i = 0; i < SLOTS && due == UINT64_MAX; i++)
+		link_settle(&bridge->inlets[i].link);
+	return due;
+}
+
 /* Judge, commit, and only then deliver. Returns when there will next be work, unless an event comes first. */
 static uint64_t take_turn(struct bridge *bridge, struct timetable *timetable)
 {
@@ -121,7 +136,7 @@ static uint64_t take_turn(struct bridge *bridge, struct timetable *timetable)
 		tick(bridge, timetable, now);
 
 	bool was_open = outbox_is_open(outbox), busy = intake_run(bridge, now);
-	uint64_t due = outbox_commit_if_due(outbox, bridge->gateway, now);
+	uint64_t due = commit_if_due(bridge, now);
 
 	now = monotonic_now();
 	for (struct sink *sink = bridge->sinks; sink < bridge->sinks + SLOTS; sink++)

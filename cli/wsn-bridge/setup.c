@@ -80,6 +80,8 @@ void setup_stop_inlet(struct bridge *bridge, struct inlet *inlet)
 	while (!worker_stop(&inlet->link.worker))
 		drain_queue(bridge);
 	drain_queue(bridge);
+	if (outbox_is_open(&bridge->outbox) && outbox_commit(&bridge->outbox, bridge->gateway))
+		link_settle(&inlet->link);
 	link_close(&inlet->link);
 	wsn_input_free(inlet->input);
 	inlet->input = NULL;

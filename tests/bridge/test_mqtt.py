@@ -3,6 +3,7 @@
 import heapq
 import json
 import random
+import resource
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import unittest
 from support import data_file
 
 from bridge import motes
-from bridge.harness import FULL, Case, names, needs_broker, until
+from bridge.harness import FULL, Case, names, needs_broker, needs_real_process, until
 from bridge.test_links import OPENWSN_KEYS
 
 
@@ -179,6 +180,42 @@ class Gateways(Case):
         broker.start()
         self.assertEqual(central.wait_judged(2)["reasons"], {"malformed": 1})
         self.assertEqual(names(self.site.wait_records(1)), [(1, 1)])
+
+    def forward(self, broker, frames):
+        lines = "\n".join(json.dumps({"gateway": "roof", "frame": wire.hex()}) for wire in frames)
+        subprocess.run(broker.client("mosquitto_pub", "-t", "raw", "-l"), input=lines, text=True, check=True)
+
+    @needs_real_process
+    def test_a_crash_before_the_commit_loses_no_frame(self):
+        for version in "5", "3.1.1":
+            site = self.new_site()
+            broker = site.broker()
+            central = site.start(broker.url("raw"), "--mqtt-version", version)
+            central.wait_healthy()
+            resource.prlimit(central.process.pid, resource.RLIMIT_FSIZE, (1000, 1000))
+            self.forward(broker, (motes.frame(1, n) for n in range(50)))
+            central.wait_problem("cannot record anything")
+            central.kill()
+            site.start(broker.url("raw"), "--mqtt-version", version)
+            self.forward(broker, [motes.frame(1, 50)])
+            until(lambda site=site: (1, 50) in names(site.records()), "the last frame")
+            self.assertEqual(names(site.records()), [(1, n) for n in range(51)])
+
+    def test_past_the_budget_a_backlog_is_not_held_up_and_a_clean_stop_acknowledges_the_rest(self):
+        broker = self.site.broker()
+        options = broker.url("raw"), "--mqtt-version", "3.1.1", "--write-budget", 0
+        central = self.site.start(*options)
+        central.wait_healthy()
+        central.stop()
+        # At the broker's 20 messages for each 5 s commit, these would outlast the harness's patience.
+        self.forward(broker, (motes.frame(1, n) for n in range(3005)))
+        central = self.site.start(*options)
+        until(lambda: central.status()["frames"]["received"] == 3005, "the backlog")
+        central.stop()
+        central = self.site.start(*options[:3])
+        self.forward(broker, [motes.frame(1, 3005)])
+        self.assertEqual(names(self.site.wait_records(3006)), [(1, n) for n in range(3006)])
+        self.assertEqual(central.status()["frames"]["received"], 1)
 
     def test_a_bridge_with_keys_forwards_frames_that_it_refuses(self):
         broker = self.site.broker()

@@ -80,6 +80,20 @@ void link_close(struct link *link)
 	link->in_use = false;
 }
 
+bool link_awaits_commit(const struct link *link)
+{
+	return link->in_use && link->judged != link->settled && link->judged == link->awaited;
+}
+
+void link_settle(struct link *link)
+{
+	if (!link->in_use || link->settled == link->judged)
+		return;
+	link->settled = link->judged;
+	if (link->type->on_settled)
+		link->type->on_settled(link);
+}
+
 bool link_can_transmit(const struct link *link)
 {
 	return link->in_use && link->type->transmit && (!link->framing || link->framing->encode_transmit);
@@ -126,7 +140,7 @@ void link_down(struct link *link, const char *problem)
 		close(link->fd);
 	link->fd = -1;
 	if (problem && !link->worker.stopping)
-		health_fail(&link->health, "%s%s", problem, link->type->finite ? "" : "; retrying");
+		health_fail(&link->health, "%s; retrying", problem);
 	pthread_mutex_unlock(&link->lock);
 }
 

@@ -20,6 +20,8 @@ struct link {
 	void *state; /* the type's own */
 
 	atomic_ulong frames; /* written only by its thread, as health is */
+	/* How many of those are refused or committed, and how many its thread is waiting to see so. */
+	atomic_ulong settled, awaited;
 
 	pthread_mutex_t lock; /* for the rest of this group */
 	int fd; /* -1 while the link is down */
@@ -28,6 +30,7 @@ struct link {
 
 	/* The main thread's alone. */
 	bool in_use;
+	unsigned long judged;
 	uint8_t transmitted;
 	bool has_route;
 	union route route; /* of the last frame accepted from it */
@@ -44,6 +47,8 @@ struct link_type {
 	/* In the main thread, with the lock held and fd open.
 	 * Returns NULL, or the problem. The member is NULL for a link that only listens. */
 	const char *(*transmit)(struct link *link, struct wsn_bytes frame, const union route *route);
+	/* In the main thread, when link->settled has moved. This and the next may be NULL. */
+	void (*on_settled)(struct link *link);
 	void (*release)(struct link *link);
 	enum patience patience;
 	bool finite;
@@ -61,6 +66,10 @@ bool link_start(struct link *link, const struct scheme *scheme, const struct end
 		bool cc24xx);
 /* Once its worker has stopped and the queue holds none of its frames. */
 void link_close(struct link *link);
+/* Whether it is held up until the next commit. */
+bool link_awaits_commit(const struct link *link);
+/* Call it when no judged frame is left uncommitted. */
+void link_settle(struct link *link);
 bool link_can_transmit(const struct link *link);
 bool link_is_up(struct link *link);
 /* Returns NULL, or the problem. After any but link_partly_sent, nothing has left. */

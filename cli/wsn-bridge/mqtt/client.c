@@ -14,7 +14,6 @@
 #include "common/input.h"
 #include "system.h"
 
-#define KEEPALIVE_SECONDS 10
 #define SESSION_SECONDS (7 * 24 * 3600)
 #define SYSTEM_CERTIFICATES "/etc/ssl/certs"
 
@@ -108,7 +107,7 @@ int mqtt_dial(struct mosquitto *client, const struct endpoint *endpoint, bool ke
 		mosquitto_property_add_int32(&properties, MQTT_PROP_SESSION_EXPIRY_INTERVAL, SESSION_SECONDS);
 
 	int result = mosquitto_connect_bind_v5(client, endpoint->host, (int)strtol(endpoint->port, NULL, 10),
-					       KEEPALIVE_SECONDS, NULL, properties);
+					       MQTT_KEEPALIVE_SECONDS, NULL, properties);
 
 	mosquitto_property_free_all(&properties);
 	return result;

@@ -7,6 +7,7 @@
 #include "endpoint.h"
 
 #define MQTT_QOS 1
+#define MQTT_KEEPALIVE_SECONDS 10
 
 /* Checks the topic and the files that the endpoint names, and reports what is wrong. */
 bool mqtt_check(const struct endpoint *endpoint, bool subscribes);

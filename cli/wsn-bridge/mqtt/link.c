@@ -1,13 +1,32 @@
-/* Frames that forwarders published. The session persists, so the broker holds them while this bridge is away. */
+/* Frames that forwarders published. The session persists, so the broker holds them while this bridge is away, and
+ * sends again any that were not acknowledged.
+ *
+ * libmosquitto queues a message's PUBACK as it reads the message. A client marked as threaded writes only in
+ * mosquitto_loop_write, but then writes all that is queued. So the link reads a lot of messages, waits until every one
+ * is settled, and only then writes. */
+#include <errno.h>
 #include <mqtt_protocol.h>
+#include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "envelope.h"
 #include "link/link.h"
 #include "mqtt/client.h"
 
 #define WAIT_MS 1000
-#define MESSAGES_A_TURN 64
+#define KEEPALIVE (MQTT_KEEPALIVE_SECONDS * SECOND)
+#define LARGEST_LOT 1024 /* if it comes again, it is all within the replay window, and is not taken for a restart */
+#define SILENCE_FACTOR 4
+
+struct subscriber {
+	struct mosquitto *client;
+	int settled; /* an eventfd */
+	unsigned long lot_limit, last_lot;
+};
 
 static void on_connect(struct mosquitto *client, void *user, int reason)
 {
@@ -47,10 +66,21 @@ static bool check(const struct endpoint *endpoint)
 
 static bool prepare(struct link *link)
 {
-	struct mosquitto *client = link->state = mqtt_new(&link->endpoint, true, link);
+	struct mosquitto *client = mqtt_new(&link->endpoint, true, link);
 
 	if (!client)
 		return false;
+
+	struct subscriber subscriber = { client, eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), LARGEST_LOT, 0 };
+
+	if (subscriber.settled < 0) {
+		report_error("%s: %s", link->endpoint.text, strerror(errno));
+		mosquitto_destroy(client);
+		return false;
+	}
+	link->state = memcpy(must_have(malloc(sizeof(subscriber))), &subscriber, sizeof(subscriber));
+	mosquitto_threaded_set(client, true);
+	mosquitto_int_option(client, MOSQ_OPT_RECEIVE_MAXIMUM, 2 * LARGEST_LOT);
 	mosquitto_connect_callback_set(client, on_connect);
 	mosquitto_subscribe_callback_set(client, on_subscribe);
 	mosquitto_message_callback_set(client, on_message);
@@ -58,44 +88,122 @@ static bool prepare(struct link *link)
 	return true;
 }
 
-/* mosquitto_loop takes one message a call, and sends its acknowledgement in a segment of its own. */
-static int read_more(struct link *link)
+/* Waits for these events on the socket, or for frames to be settled. Returns the socket's. */
+static int wait_for(const struct subscriber *subscriber, short events, int limit_ms)
 {
-	int result = MOSQ_ERR_SUCCESS;
-	unsigned long first = link->frames;
+	struct pollfd wanted[] = { { .fd = events ? mosquitto_socket(subscriber->client) : -1, .events = events },
+				   { .fd = subscriber->settled, .events = POLLIN } };
 
-	mqtt_hold(link->state, true);
-	for (unsigned long i = 0; result == MOSQ_ERR_SUCCESS && i < MESSAGES_A_TURN && link->frames == first + i; i++)
-		result = mosquitto_loop_read(link->state, 1);
+	if (poll(wanted, COUNT_OF(wanted), limit_ms) > 0 && wanted[1].revents)
+		eventfd_read(subscriber->settled, &(eventfd_t){ 0 });
+	return wanted[0].revents;
+}
+
+/* Past the write budget a commit is put off, but a broker sends only so many messages unacknowledged, and does not
+ * say how many. A lot that came quickly and then stopped, at about the size of the last, has probably met that limit.
+ * Nor can a ping wait for long behind the acknowledgements. */
+static uint64_t end_of_lot(const struct subscriber *subscriber, unsigned long count, uint64_t start, uint64_t latest)
+{
+	uint64_t silent_until = latest + SILENCE_FACTOR * (latest - start), ping_at = start + KEEPALIVE;
+
+	return count >= subscriber->last_lot / 2 && silent_until < ping_at ? silent_until : ping_at;
+}
+
+/* Reads until it is time to write. */
+static int read_lot(struct link *link)
+{
+	struct subscriber *subscriber = link->state;
+	struct mosquitto *client = subscriber->client;
+	const unsigned long first = link->frames;
+	const uint64_t start = monotonic_now();
+	uint64_t latest = start;
+	unsigned long count = 0;
+	int result;
+
+	while ((result = mosquitto_loop_read(client, 1)) == MOSQ_ERR_SUCCESS && !link->worker.stopping &&
+	       link->frames - first < subscriber->lot_limit) {
+		uint64_t now = monotonic_now(), end = end_of_lot(subscriber, count, start, latest);
+
+		if (link->frames - first != count) {
+			count = link->frames - first;
+			latest = now;
+		} else if (count) {
+			if (link->settled != first || now >= end)
+				break;
+			wait_for(subscriber, POLLIN, (int)((end - now) / MILLISECOND) + 1);
+		} else if ((result = mosquitto_loop_misc(client)) != MOSQ_ERR_SUCCESS ||
+			   wait_for(subscriber, mosquitto_want_write(client) ? POLLIN | POLLOUT : POLLIN, WAIT_MS) &
+				   POLLOUT) {
+			break;
+		}
+	}
+	subscriber->last_lot = link->frames - first;
+	return result;
+}
+
+/* Returns false if the link is stopped first. A lot that takes longer than the keep-alive, as under the cap on
+ * failures, would cost the connection and come again for ever, so after a slow one they start small. */
+static bool settle_lot(struct link *link)
+{
+	struct subscriber *subscriber = link->state;
+	uint64_t start = monotonic_now();
+
+	link->awaited = link->frames;
+	queue_wake(link->queue);
+	while (link->settled != link->frames && !link->worker.stopping)
+		wait_for(subscriber, 0, -1);
+	if (monotonic_now() - start > KEEPALIVE / 2)
+		subscriber->lot_limit = 1;
+	else if (subscriber->lot_limit < LARGEST_LOT && subscriber->last_lot >= subscriber->lot_limit)
+		subscriber->lot_limit *= 2;
+	return link->settled == link->frames;
+}
+
+static int write_queued(struct mosquitto *client)
+{
+	mqtt_hold(client, true);
+
+	int result = mosquitto_loop_write(client, 1);
+
 	if (result == MOSQ_ERR_SUCCESS)
-		mqtt_hold(link->state, false);
+		mqtt_hold(client, false);
 	return result;
 }
 
 static void run(struct link *link)
 {
-	int result = mqtt_dial(link->state, &link->endpoint, true);
+	struct mosquitto *client = ((struct subscriber *)link->state)->client;
+	int result = mqtt_dial(client, &link->endpoint, true);
 
-	while (result == MOSQ_ERR_SUCCESS && !link->worker.stopping) {
-		result = mosquitto_loop(link->state, WAIT_MS, 1);
-		if (result == MOSQ_ERR_SUCCESS)
-			result = read_more(link);
-	}
+	while (result == MOSQ_ERR_SUCCESS && !link->worker.stopping)
+		if ((result = read_lot(link)) == MOSQ_ERR_SUCCESS && settle_lot(link))
+			result = write_queued(client);
 	/* The callbacks have given a better reason for these two. */
 	if (result != MOSQ_ERR_CONN_REFUSED && result != MOSQ_ERR_NO_CONN)
 		link_down(link, mosquitto_strerror(result));
 }
 
+static void on_settled(struct link *link)
+{
+	eventfd_write(((struct subscriber *)link->state)->settled, 1);
+}
+
 static void release(struct link *link)
 {
-	mosquitto_disconnect(link->state);
-	mosquitto_destroy(link->state);
+	struct subscriber *subscriber = link->state;
+
+	if (link->settled == link->frames && mosquitto_disconnect(subscriber->client) == MOSQ_ERR_SUCCESS)
+		mosquitto_loop_write(subscriber->client, 1);
+	mosquitto_destroy(subscriber->client);
+	close(subscriber->settled);
+	free(subscriber);
 }
 
 const struct link_type link_mqtt = {
 	.check = check,
 	.prepare = prepare,
 	.run = run,
+	.on_settled = on_settled,
 	.release = release,
 	.patience = PATIENCE_STREAM,
 	.reorders = true,
