@@ -65,6 +65,8 @@ void setup_stop_inlet(struct bridge *bridge, struct inlet *inlet);
 /* keys.c: a gateway with the key file's keys and motes, and then its state. Each reports its errors. */
 struct wsn_gateway *keys_load(const struct config *config, struct wsn_network *network);
 bool keys_restore(struct wsn_gateway *gateway, struct store *store);
+/* By name, long address or number. */
+bool keys_find_mote(const struct wsn_gateway *gateway, const char *text, struct wsn_address *address);
 
 /* intake.c: judges waiting frames until the group is full. Returns whether it judged any. */
 bool intake_run(struct bridge *bridge, uint64_t now);
@@ -76,8 +78,12 @@ void intake_recount_held(struct bridge *bridge);
 control_fn orders_answer, orders_answer_remote;
 /* Once the gateway exists: takes up what the state holds besides the gateway's own records. */
 bool orders_resume(struct bridge *bridge);
-/* By name, long address or number. Reports an unknown one. */
-bool orders_find_mote(const struct bridge *bridge, const char *text, struct wsn_address *address);
+
+/* readmit.c. The first two take a name, an address or EVERY_MOTE, and report their errors. */
+bool readmit_now(struct bridge *bridge, const char *mote);
+bool readmit_at_next_start(const char *state_dir, const char *mote);
+/* Carries out those orders, in the next commit. Fails if the state cannot be read. */
+bool readmit_resume(struct bridge *bridge);
 
 /* downlink.c: returns the reply, or NULL after reporting why nothing was sent. */
 json_t *downlink_send(struct bridge *bridge, const json_t *request);
@@ -91,7 +97,7 @@ wsn_store_fn copy_store_reservation;
 /* status.c */
 void status_write(struct bridge *bridge, bool with_motes, struct wsn_buffer *out);
 json_t *status_problems(struct bridge *bridge);
-/* "33 received: 18 accepted, 15 refused (15 clear), 0 waiting". The caller frees it. */
+/* "33 frames received: 18 accepted, 15 refused (15 clear), 0 waiting". The caller frees it. */
 char *status_summary(struct bridge *bridge);
 
 #endif

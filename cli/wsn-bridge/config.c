@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <wsncrypto/gateway.h>
 
@@ -225,6 +226,27 @@ static const char *file_of(const struct endpoint_list *list, size_t i)
 	return list->schemes[i]->syntax == SYNTAX_PATH ? list->items[i].path : NULL;
 }
 
+static bool look_at_output(const struct config *config, size_t i, struct stat *about)
+{
+	const char *path = file_of(&config->out, i);
+
+	return path && (strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, about) : stat(path, about)) == 0 &&
+	       !S_ISCHR(about->st_mode);
+}
+
+bool config_outputs_differ(const struct config *config)
+{
+	struct stat a, b;
+
+	for (size_t i = 0; i < config->out.count; i++)
+		for (size_t j = 0; j < i; j++)
+			if (look_at_output(config, i, &a) && look_at_output(config, j, &b) && a.st_dev == b.st_dev &&
+			    a.st_ino == b.st_ino)
+				return report_error("outputs \"%s\" and \"%s\" are the same file; remove one",
+						    config->out.items[j].text, config->out.items[i].text);
+	return true;
+}
+
 static bool check_whole(const struct config *config)
 {
 	const struct place *file = config->file ? &(struct place){ config->file, 0 } : NULL;
@@ -242,7 +264,7 @@ static bool check_whole(const struct config *config)
 			if (!output_spares(file_of(&config->out, i), file_of(&config->in, j)))
 				return false;
 	}
-	return true;
+	return config_outputs_differ(config);
 }
 
 /* Two bridges on one host must differ, or the broker would give each the other's session. */
@@ -295,6 +317,8 @@ bool config_load(struct config *config, int argc, char **argv, const struct usag
 	give_mqtt_options(&config->out, &draft.mqtt);
 	config->keys_are_credential =
 		credentials && config->keys && strncmp(config->keys, credentials, strlen(credentials)) == 0;
+	config->keys_origin = config->keys_are_credential && config->file ? beside(config->file, basename(config->keys))
+									  : config->keys;
 	return true;
 }
 

@@ -24,10 +24,13 @@ struct config {
 	bool has_address, has_pan;
 	bool deliver_all, readmit_unasked, cc24xx, reset_high;
 	bool keys_are_credential;
+	const char *keys_origin; /* the key file as found outside the service, which has only a copy */
 };
 
 /* For run and check. Reads the file again each time. Reports what is wrong, with the file's name and line. */
 bool config_load(struct config *config, int argc, char **argv, const struct usage *usage);
+/* Reports two outputs that are one file, or one pipe. It can tell only if that exists. */
+bool config_outputs_differ(const struct config *config);
 /* For the commands that talk to a bridge: the state folder, from --state or else from the file. NULL on failure. */
 const char *config_find_state(const char *state, const char *file);
 

@@ -86,7 +86,7 @@ static bool read_request(const struct bridge *bridge, const json_t *request, str
 	downlink->tx.level = (uint8_t)level;
 	downlink->tx.am_type = (uint8_t)am_type;
 	downlink->id = hash_id(id);
-	return orders_find_mote(bridge, downlink->mote, &downlink->tx.dst);
+	return keys_find_mote(bridge->gateway, downlink->mote, &downlink->tx.dst);
 }
 
 /* The link that last brought a frame from the mote, if it can transmit; else the first that can. */

@@ -1,5 +1,9 @@
+/* From the key file and the state to a gateway. */
+#include <string.h>
+
 #include "bridge.h"
 #include "common/keyfile.h"
+#include "common/text.h"
 
 /* With one radio the standard's rule holds, that counters rise. */
 static bool may_reorder(const struct endpoint_list *in)
@@ -70,4 +74,25 @@ bool keys_restore(struct wsn_gateway *gateway, struct store *store)
 			"the state has more senders than there is room for, and none is ever evicted; raise max-motes");
 	return report_error("cannot use the state: %s",
 			    restoration.status == WSN_OK ? store_error(store) : wsn_gateway_error(gateway));
+}
+
+bool keys_find_mote(const struct wsn_gateway *gateway, const char *text, struct wsn_address *address)
+{
+	struct wsn_mote_status mote = WSN_INIT(wsn_mote_status);
+
+	if (!gateway)
+		return report_error("this bridge has no keys: it only forwards");
+	if (!text)
+		return report_error("\"mote\" is needed, as text");
+	*address = (struct wsn_address){ .len = 8 };
+	for (size_t i = 0; wsn_gateway_mote_at(gateway, i, &mote) && mote.name; i++) {
+		if (strcmp(mote.name, text) == 0) {
+			address->value = mote.address;
+			return true;
+		}
+	}
+	if (same_word(text, "broadcast"))
+		text = "0xffff";
+	return parse_address(text, address) ||
+	       report_error("\"%.80s\" is neither a mote in the key file nor an address", text);
 }

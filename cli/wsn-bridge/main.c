@@ -1,4 +1,5 @@
 /* wsn-bridge: opens motes' frames and delivers each one, through crashes and outages. */
+#include <errno.h>
 #include <stdlib.h>
 
 #include "bridge.h"
@@ -147,20 +148,6 @@ static int status_main(int argc, char **argv)
 	return finish(status);
 }
 
-static bool readmit_at_next_start(const char *state, const char *mote)
-{
-	struct outbox outbox;
-	bool ok =
-		outbox_open(&outbox, state, NULL, 0) &&
-		outbox_store_record(&outbox, RECORD_READMIT, (struct wsn_bytes){ (const uint8_t *)mote, strlen(mote) },
-				    (struct wsn_bytes){ (const uint8_t *)"y", 1 });
-
-	if (ok)
-		report_note("no bridge is running; the next one to start will readmit %s", mote);
-	outbox_close(&outbox);
-	return ok;
-}
-
 static int readmit_main(int argc, char **argv)
 {
 	static const struct usage usage = {
@@ -189,6 +176,8 @@ static bool read_payload(const char *hex, const char *text, struct wsn_buffer *p
 	if (hex)
 		return !problem || report_error("the payload has %s; use --text for text", problem);
 	payload->len = text ? strlen(text) : fread(payload->data, 1, payload->cap, stdin);
+	if (ferror(stdin))
+		return report_error("standard input: %s", strerror(errno));
 	if (payload->len >= payload->cap)
 		return report_error("the payload is longer than any frame");
 	if (text)

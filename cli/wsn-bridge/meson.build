@@ -26,6 +26,7 @@ bridge_sources = files(
   'message.c',
   'orders.c',
   'outbox.c',
+  'readmit.c',
   'run.c',
   'setup.c',
   'show.c',

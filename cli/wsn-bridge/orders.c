@@ -1,50 +1,11 @@
 /* Requests are {"command": NAME, ...}. Replies have "ok", and "error" if that is false. */
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 
 #include "bridge.h"
-#include "common/keyfile.h"
-#include "common/text.h"
-#include "store/pack.h"
 
 #define RESET_PULSE_MS 100
-
-bool orders_find_mote(const struct bridge *bridge, const char *text, struct wsn_address *address)
-{
-	struct wsn_mote_status mote = WSN_INIT(wsn_mote_status);
-
-	if (!bridge->gateway)
-		return report_error("this bridge has no keys: it only forwards");
-	if (!text)
-		return report_error("\"mote\" is needed, as text");
-	*address = (struct wsn_address){ .len = 8 };
-	for (size_t i = 0; wsn_gateway_mote_at(bridge->gateway, i, &mote) && mote.name; i++) {
-		if (strcmp(mote.name, text) == 0) {
-			address->value = mote.address;
-			return true;
-		}
-	}
-	if (same_word(text, "broadcast"))
-		text = "0xffff";
-	return parse_address(text, address) ||
-	       report_error("\"%.80s\" is neither a mote in the key file nor an address", text);
-}
-
-static bool readmit(struct bridge *bridge, const char *mote)
-{
-	struct wsn_address address = { 0 };
-	bool everyone = bridge->gateway && mote && strcmp(mote, EVERY_MOTE) == 0;
-
-	if (everyone)
-		wsn_gateway_readmit_all(bridge->gateway);
-	else if (!orders_find_mote(bridge, mote, &address))
-		return false;
-	else if (wsn_gateway_readmit(bridge->gateway, address.value) != WSN_OK)
-		return report_error("cannot readmit %s: %s", mote, wsn_gateway_error(bridge->gateway));
-	intake_recount_held(bridge);
-	report_note("readmitted %s: until the key changes, old frames can be replayed", everyone ? "every mote" : mote);
-	return true;
-}
 
 static bool commit(struct bridge *bridge)
 {
@@ -53,7 +14,7 @@ static bool commit(struct bridge *bridge)
 
 static json_t *obey_readmit(struct bridge *bridge, const json_t *request)
 {
-	bool ok = commit(bridge) && readmit(bridge, json_string_value(json_object_get(request, "mote"))) &&
+	bool ok = commit(bridge) && readmit_now(bridge, json_string_value(json_object_get(request, "mote"))) &&
 		  commit(bridge);
 
 	return ok ? json_object() : NULL;
@@ -149,23 +110,8 @@ void orders_answer_remote(void *user, struct wsn_bytes text, struct wsn_buffer *
 	reply_with(reply, request, result);
 }
 
-/* An order given while the bridge was stopped. It is cancelled in the commit that carries it out. */
-static bool take_readmission(void *user, struct wsn_bytes id, struct wsn_bytes value)
-{
-	struct bridge *bridge = user;
-
-	if (value.len) {
-		readmit(bridge, intern("%.*s", (int)id.len, (const char *)id.data));
-		store_pack_record(&bridge->outbox.records, RECORD_READMIT, id, (struct wsn_bytes){ 0 });
-	}
-	return true;
-}
-
 bool orders_resume(struct bridge *bridge)
 {
-	struct store *store = bridge->outbox.store;
-
-	return (copy_notice(bridge) && downlink_resume(bridge) &&
-		store_load(store, RECORD_READMIT, take_readmission, bridge)) ||
-	       report_error("cannot read the state: %s", store_error(store));
+	return (copy_notice(bridge) && downlink_resume(bridge) && readmit_resume(bridge)) ||
+	       report_error("cannot read the state: %s", store_error(bridge->outbox.store));
 }

@@ -58,28 +58,28 @@ static void close_other_sinks(struct bridge *bridge, const struct endpoint_list 
 	}
 }
 
-/* Frames already queued point to the inlet, so they are judged before it goes. If the outbox is shut they cannot be. */
-static void drain_queue(struct bridge *bridge)
+/* Frames already queued point to the link, so they are judged before it goes. If the outbox is shut they cannot be. */
+static void drain_queue(struct bridge *bridge, const struct link *link)
 {
 	uint64_t last = bridge->judged + queue_count(bridge->queue).waiting;
 
-	while (bridge->judged < last) {
-		if (!outbox_is_open(&bridge->outbox) && queue_refill(bridge->queue)) {
-			queue_drop_next(bridge->queue);
-			last--;
-		} else if (!intake_run(bridge, monotonic_now())) {
-			outbox_commit(&bridge->outbox, bridge->gateway);
-			/* Or they wait for the cap on failures. A forger cannot order a stop, so that is waived. */
-			bridge->cap_clock_ahead += 10 * SECOND;
-		}
+	while (bridge->judged < last && outbox_is_open(&bridge->outbox)) {
+		if (intake_run(bridge, monotonic_now()))
+			continue;
+		outbox_commit(&bridge->outbox, bridge->gateway);
+		/* Or they wait for the cap on failures. A forger cannot order a stop, so that is waived. */
+		bridge->cap_clock_ahead += 10 * SECOND;
 	}
+	if (!outbox_is_open(&bridge->outbox))
+		queue_abandon(bridge->queue, link);
 }
 
 void setup_stop_inlet(struct bridge *bridge, struct inlet *inlet)
 {
 	while (!worker_stop(&inlet->link.worker))
-		drain_queue(bridge);
-	drain_queue(bridge);
+		drain_queue(bridge, &inlet->link);
+	drain_queue(bridge, &inlet->link);
+	queue_abandon(bridge->queue, NULL);
 	if (outbox_is_open(&bridge->outbox) && outbox_commit(&bridge->outbox, bridge->gateway))
 		link_settle(&inlet->link);
 	link_close(&inlet->link);
@@ -177,7 +177,7 @@ bool setup_apply(struct bridge *bridge, const struct config *config)
 	if (gateway)
 		bridge->host.link_type = link_type_for(wsn_format_describe(network.format)->family);
 	if (!take_reset_line(bridge, config) || !open_new_sinks(bridge, &config->out) ||
-	    !switch_inlets(bridge, config) || !switch_gateway(bridge, gateway)) {
+	    !config_outputs_differ(config) || !switch_inlets(bridge, config) || !switch_gateway(bridge, gateway)) {
 		wsn_gateway_free(gateway);
 		close_other_sinks(bridge, &bridge->config.out);
 		if (reloading)

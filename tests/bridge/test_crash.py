@@ -107,9 +107,12 @@ class Trial:
         assert status in {"crash": (0, 99), "error": (0, 2), None: (0,)}[fault.get("FAULT")], bridge.log()
         self.ledger.add_records(parse_records(self.witness.read_bytes()))
 
-    def cut_power(self):
-        """Each sector that was not synced keeps its old or its new contents, and so does each length and name."""
-        keep = self.random.choice((0, 0.5, 0.9))
+    def cut_power(self, holes=False):
+        """Each sector that was not synced keeps its old or its new contents, and so does each length and name.
+
+        With `holes`, every length is new and every sector old.
+        """
+        keep = 0 if holes else self.random.choice((0, 0.5, 0.9))
         for path in sorted(self.root.iterdir()):
             saved = self.disk / path.name
             if path.is_socket() or not (self.disk / f"{path.name}.listed").exists() and self.random.random() > keep:
@@ -117,7 +120,7 @@ class Trial:
                 saved.unlink(missing_ok=True)
                 continue
             old, new = saved.read_bytes() if saved.exists() else b"", path.read_bytes()
-            length = len(new) if self.random.random() < keep else len(old)
+            length = len(new) if holes or self.random.random() < keep else len(old)
             mixed = bytearray(old[:length].ljust(length, b"\0"))
             for at in range(0, min(length, len(new)) if old != new else 0, SECTOR):
                 sector = new[at : min(at + SECTOR, length)]
@@ -175,6 +178,25 @@ class SimulatedDisk(unittest.TestCase):
 
     def test_an_error_at_any_call(self):
         self.check_story("error")
+
+    def test_what_a_killed_run_wrote_is_synced_before_the_next_one_counts_it_as_safe(self):
+        for call in itertools.count(1):
+            with Site() as site:
+                trial = Trial(site, call, "")
+                bridge = trial.start()
+                self.assertTrue(bridge.wait_ready())
+                trial.sent.append((0, 0))
+                trial.udp.hear(motes.frame(0, 0))
+                site.wait_records(1)
+                bridge.kill()
+                bridge = trial.start(FAULT="crash", FAULT_AT=str(call))
+                started = bridge.wait_ready()
+                bridge.kill()
+                trial.cut_power(holes=True)
+                trial.live(0)
+                trial.ledger.check_file(site.records(), trial.sent)
+            if started:
+                break
 
     def test_it_fails_when_the_sync_is_removed(self):
         with self.assertRaisesRegex(AssertionError, "twice|lost|damaged"):

@@ -1,11 +1,13 @@
 """Sending to motes. OpenSSL, or a second bridge for the stacks that it does not know, opens what is sent."""
 
 import json
+import os
 import shutil
+import subprocess
 import termios
 import unittest
 
-from support import run
+from support import program, run
 
 from bridge import motes
 from bridge.harness import Case, until
@@ -111,6 +113,10 @@ class Sending(Case):
         self.send("00", "--counter", 0)
         for args, words in (("xyz",), "--text"), (("00", "--text", "a"), "not both"), (("00" * 200,), "long"):
             self.assertIn(words, self.refusal(*args))
+        folder = os.open(self.site.folder, os.O_RDONLY)
+        self.addCleanup(os.close, folder)
+        command = [*program("wsn-bridge"), "send", MOTE, "--state", self.site.state]
+        self.assertIn(b"standard input", subprocess.run(command, stdin=folder, capture_output=True, check=False).stderr)
         for fields in {}, {"payload": 7}, {"payload": "00", "level": 9}, {"payload": "00", "colour": 1}:
             self.assertIn("cannot send", bridge.ask("send", mote=MOTE, **fields)["error"])
         self.radio.unplug()

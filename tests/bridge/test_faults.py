@@ -90,6 +90,26 @@ class Restarts(Case):
             self.assertEqual(checked(self.site.feed(rebooted(0, 2))), [False, False])
             self.assertEqual(self.site.feed(rebooted(0, 2)), [])
 
+    def test_a_stopped_bridge_refuses_to_readmit_a_mote_that_it_does_not_know(self):
+        site = self.site
+        site.feed([motes.frame(2, 5000), motes.frame(3, 5000)])
+        self.assertIn('"bran" is neither a mote', site.refuse("readmit", "bran", "--state", site.state))
+        self.assertIn("no such mote", site.refuse("readmit", motes.address(4), "--state", site.state))
+        site.write("keys", motes.key_section() + f"[mote shed]\naddress = {motes.address(2)}\n")
+        for who in "shed", motes.address(3):
+            site.succeed("readmit", who, "--state", site.state)
+        self.assertEqual(checked(site.feed(rebooted(0, 1, mote=2) + rebooted(0, 1, mote=3))), [False, False])
+        site.keys.unlink()
+        self.assertIn("check that name", site.succeed("readmit", "bran", "--state", site.state).stderr)
+
+    def test_a_stopped_service_finds_its_motes_without_its_credentials(self):
+        site, credentials = self.site, self.new_site()
+        credentials.write("keys", site.keys.read_text())
+        config = site.write("bridge.conf", f"state = {site.state}\nkeys = keys\nin = {site.udp().link}\nout = json:out")
+        site.start_with("--config", config, env={"CREDENTIALS_DIRECTORY": str(credentials.folder)}).stop()
+        credentials.keys.unlink()
+        self.assertIn("neither a mote", site.refuse("readmit", "bran", "--config", config))
+
     def test_readmitting_unasked_marks_every_record(self):
         records = self.site.feed(run_of(5000, 5002) + rebooted(0, 8), "--readmit-unasked")
         self.assertEqual(records[-1]["counter"], 7)

@@ -1,9 +1,11 @@
 """Every link but MQTT, and the captures of real stacks."""
 
+import signal
 import socket
 import subprocess
 import time
 import unittest
+from pathlib import Path
 
 from support import SOURCE, data_file
 
@@ -112,6 +114,17 @@ class Datagrams(Case):
         udp.hear(b"", bytes(5000))
         zep.hear(motes.zep(FRAMES[0])[:-9], motes.zep(FRAMES[0])[:-2] + b"no")
         self.assertEqual(bridge.wait_judged(4)["reasons"], {"malformed": 3, "bad-fcs": 1})
+
+    @needs_real_process
+    def test_datagrams_that_the_kernel_drops_are_counted(self):
+        udp, sent = self.site.udp(), 30_000
+        bridge = self.site.start(udp.link)
+        bridge.process.send_signal(signal.SIGSTOP)
+        udp.hear(*[FRAMES[0]] * sent)
+        [row] = [line for line in Path("/proc/net/udp").read_text().splitlines() if f":{udp.port:04X} 0000" in line]
+        bridge.process.send_signal(signal.SIGCONT)
+        frames = bridge.wait_judged(sent)
+        self.assertEqual((frames["received"], frames["reasons"]["not-recorded"]), (sent, int(row.split()[-1])))
 
     def test_a_clean_stop_loses_nothing_that_has_arrived(self):
         udp = self.site.udp()

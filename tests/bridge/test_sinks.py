@@ -42,6 +42,24 @@ class Files(Case):
         self.run_on(traffic(3, 5))
         self.assertEqual(counters(self.site.records()), list(range(5)))
 
+    def test_one_file_under_two_names_is_refused(self):
+        site = self.site
+        site.path("symlink").symlink_to(site.out.name)
+
+        def check_refused(command, alias):
+            options = site.options(site.capture(traffic(0, 1)), "--out", alias)
+            self.assertIn(f'"json:{site.out}" and "{alias}" are the same file', site.refuse(command, *options))
+
+        for alias in f"json:{site.folder}/./out.json", f"json:{site.folder}/symlink", f"pcap:{site.out}":
+            site.out.unlink(missing_ok=True)
+            check_refused("run", alias)
+        os.link(site.out, site.path("hard"))
+        for command in "check", "run":
+            check_refused(command, f"json:{site.folder}/hard")
+        self.assertEqual(site.out.read_bytes(), b"")
+        self.run_on(traffic(0, 1), "--out", "json:/dev/null", "--out", "pcap:/dev/null")
+        self.assertEqual(counters(site.records()), [0])
+
     def test_someone_elses_file_is_left_alone(self):
         for scheme in "json", "pcap":
             notes = self.site.write("notes", "my only copy")
@@ -131,6 +149,16 @@ class Stalled(Case):
         self.assertLess(status["storage"]["outbox_bytes"], 0.06 * 2**20)
         self.assertEqual(self.read_pipe(), list(range(3000)))
         self.assertEqual(bridge.wait(), 0)
+
+    def test_a_reload_that_removes_an_input_of_a_full_outbox_keeps_the_frames_of_the_others(self):
+        udp, link = self.site.udp(), self.site.capture(traffic(0, 20_000))
+        kept = f"state = state\nkeys = keys\nin = {link}\nout = json:pipe\noutbox-limit = 0.5\n"
+        bridge = self.site.start_with("--config", self.site.write("bridge.conf", f"{kept}in = {udp.link}"))
+        bridge.wait_problem("outbox: full")
+        udp.hear(motes.frame(2, 0))
+        self.site.succeed("reload", "--config", self.site.write("bridge.conf", kept))
+        self.assertEqual(bridge.status()["frames"]["reasons"], {"not-recorded": 1})
+        self.assertEqual(self.read_pipe(), list(range(20_000)))
 
     def test_what_a_stop_leaves_undelivered_comes_with_the_next_run(self):
         bridge = self.site.start(self.site.capture(traffic(0, 50)), "--out", f"json:{self.pipe}")

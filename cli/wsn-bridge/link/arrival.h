@@ -50,6 +50,8 @@ int queue_fd(const struct queue *queue);
 
 /* For links. Pushing copies the frame. */
 void queue_push(struct queue *queue, const struct arrival *arrival, enum patience patience);
+/* Counts frames that were dropped before the link could read them. */
+void queue_count_lost(struct queue *queue, uint64_t count);
 void queue_wake(struct queue *queue);
 
 /* For the main thread. queue_refill takes what the links have pushed, if the last lot is used up, and returns whether
@@ -58,7 +60,8 @@ bool queue_refill(struct queue *queue);
 struct arrival *queue_pop(struct queue *queue);
 /* Makes a popped arrival the next again. Give the latest first; any popped after it are overwritten. */
 void queue_put_back(struct queue *queue, const struct arrival *arrival);
-void queue_drop_next(struct queue *queue);
+/* Drops this link's frames, and lets it wait for room no more, until a call with another link or NULL. */
+void queue_abandon(struct queue *queue, const struct link *link);
 void queue_set_stalled(struct queue *queue, bool stalled);
 struct queue_counts queue_count(struct queue *queue);
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <linux/if_ether.h>
 #include <linux/if_packet.h>
+#include <linux/sock_diag.h>
 #include <net/if.h>
 #include <net/if_arp.h>
 #include <string.h>
@@ -40,12 +41,23 @@ static bool unwrap_zep(struct wsn_bytes datagram, struct wsn_rx *rx)
 	return is_frame;
 }
 
+/* SO_RXQ_OVFL would tell of a drop only with the next datagram, which may never come. */
+static void count_kernel_drops(struct link *link, uint32_t *counted)
+{
+	uint32_t memory[SK_MEMINFO_VARS] = { [SK_MEMINFO_DROPS] = *counted };
+
+	getsockopt(link->fd, SOL_SOCKET, SO_MEMINFO, memory, &(socklen_t){ sizeof(memory) });
+	queue_count_lost(link->queue, memory[SK_MEMINFO_DROPS] - *counted);
+	*counted = memory[SK_MEMINFO_DROPS];
+}
+
 static const char *receive(struct link *link, unwrap_fn *unwrap)
 {
 	uint8_t datagrams[BATCH][WSN_MAX_FRAME_LEN + FCS_LEN + 1]; /* one byte more, to tell when one is too long */
 	union route senders[BATCH];
 	struct iovec places[BATCH];
 	struct mmsghdr headers[BATCH];
+	uint32_t drops = 0;
 
 	setsockopt(link->fd, SOL_SOCKET, SO_RCVBUF, &(int){ SOCKET_BUFFER_LEN }, sizeof(int));
 	while (link_wait(link, link->fd)) {
@@ -66,6 +78,8 @@ static const char *receive(struct link *link, unwrap_fn *unwrap)
 		for (int i = 0; i < count; i++)
 			if (unwrap((struct wsn_bytes){ datagrams[i], headers[i].msg_len }, &rx))
 				link_heard_rx(link, &rx, &senders[i]);
+		if (count > 1) /* as after any time that the socket was full */
+			count_kernel_drops(link, &drops);
 	}
 	return NULL;
 }

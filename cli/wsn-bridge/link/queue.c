@@ -19,6 +19,7 @@ struct queue {
 	int wake;
 	bool woken;
 	bool stalled;
+	const struct link *abandoned;
 	uint64_t received, dropped;
 	uint8_t *filling;
 	size_t filled, filled_count;
@@ -33,6 +34,13 @@ static size_t entry_len(const struct arrival *arrival)
 	size_t step = alignof(struct arrival);
 
 	return sizeof(*arrival) + (arrival->frame.len + step - 1) / step * step;
+}
+
+static void move_entry(uint8_t *to, const struct arrival *arrival)
+{
+	struct arrival *copy = memmove(to, arrival, entry_len(arrival));
+
+	copy->frame.data = (const uint8_t *)(copy + 1);
 }
 
 struct queue *queue_new(void)
@@ -72,7 +80,8 @@ void queue_push(struct queue *queue, const struct arrival *arrival, enum patienc
 	size_t len = entry_len(arrival), cap = patience == PATIENCE_RADIO ? BUFFER_LEN : PATIENT_LEN;
 
 	pthread_mutex_lock(&queue->lock);
-	while (queue->filled + len > cap && !(queue->stalled && patience == PATIENCE_RADIO)) {
+	while (queue->filled + len > cap && !(queue->stalled && patience == PATIENCE_RADIO) &&
+	       arrival->link != queue->abandoned) {
 		queue_wake(queue);
 		pthread_cond_wait(&queue->room, &queue->lock);
 	}
@@ -95,6 +104,14 @@ void queue_push(struct queue *queue, const struct arrival *arrival, enum patienc
 	pthread_mutex_unlock(&queue->lock);
 	if (wake)
 		queue_wake(queue);
+}
+
+void queue_count_lost(struct queue *queue, uint64_t count)
+{
+	pthread_mutex_lock(&queue->lock);
+	queue->received += count;
+	queue->dropped += count;
+	pthread_mutex_unlock(&queue->lock);
 }
 
 bool queue_refill(struct queue *queue)
@@ -129,19 +146,40 @@ struct arrival *queue_pop(struct queue *queue)
 
 void queue_put_back(struct queue *queue, const struct arrival *arrival)
 {
-	size_t len = entry_len(arrival);
-	struct arrival *copy = memmove(queue->draining + queue->drained - len, arrival, len);
-
-	copy->frame.data = (const uint8_t *)(copy + 1);
-	queue->drained -= len;
+	queue->drained -= entry_len(arrival);
 	queue->draining_count++;
+	move_entry(queue->draining + queue->drained, arrival);
 }
 
-void queue_drop_next(struct queue *queue)
+/* Closes up *count entries over those of the abandoned link. Returns the length of the rest. */
+static size_t drop_abandoned(struct queue *queue, uint8_t *entries, size_t *count)
+{
+	size_t kept_len = 0;
+
+	for (size_t left = *count, at = 0; left; left--) {
+		const struct arrival *arrival = (void *)(entries + at);
+		size_t len = entry_len(arrival);
+
+		if (arrival->link == queue->abandoned) {
+			queue->dropped++;
+			--*count;
+		} else {
+			move_entry(entries + kept_len, arrival);
+			kept_len += len;
+		}
+		at += len;
+	}
+	return kept_len;
+}
+
+void queue_abandon(struct queue *queue, const struct link *link)
 {
 	pthread_mutex_lock(&queue->lock);
-	queue->dropped += queue_pop(queue) != NULL;
+	queue->abandoned = link;
+	drop_abandoned(queue, queue->draining + queue->drained, &queue->draining_count);
+	queue->filled = drop_abandoned(queue, queue->filling, &queue->filled_count);
 	pthread_mutex_unlock(&queue->lock);
+	pthread_cond_broadcast(&queue->room);
 }
 
 void queue_set_stalled(struct queue *queue, bool stalled)

@@ -24,6 +24,7 @@ enum record_kind {
 	RECORD_SINK = 's',
 	RECORD_COMMAND = 'c',
 	RECORD_FILE_IDENTITY = 'f',
+	RECORD_KEY_FILE = 'k',
 	RECORD_READMIT = 'r',
 	RECORD_RESERVATIONS = 'n',
 };
