@@ -22,9 +22,4 @@ void control_close(struct control *control);
  * *absent and reports nothing. */
 json_t *control_ask(const char *state_dir, json_t *request, bool *absent);
 
-/* Appends a value as compact JSON, and frees it. */
-void json_append(struct wsn_buffer *out, json_t *value);
-/* A JSON string of text that may not be UTF-8, such as a path; NULL for NULL. */
-json_t *json_text(const char *text);
-
 #endif

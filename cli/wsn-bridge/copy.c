@@ -75,7 +75,7 @@ wsn_status copy_store_reservation(void *user, const struct wsn_record records[],
 {
 	struct bridge *bridge = user;
 
-	if (outbox_store_alone(&bridge->outbox, records, count) != WSN_OK ||
+	if (!outbox_store_gateway_records(&bridge->outbox, records, count) ||
 	    !store_number(bridge, RECORD_RESERVATIONS, ++bridge->reservations)) {
 		report_error("%s", bridge->outbox.disk.problem);
 		return WSN_E_STORE;
@@ -96,8 +96,7 @@ bool copy_notice(struct bridge *bridge)
 	if (recorded) {
 		wsn_gateway_bar_sending(bridge->gateway);
 		report_note("warning: the state is a copy. If it is an old one, later frames can be replayed until the "
-			    "keys "
-			    "change. Sending needs a new key or `send --counter`");
+			    "keys change. Sending needs a new key or `send --counter`");
 	}
 	if (tally > bridge->reservations)
 		bridge->reservations = tally;

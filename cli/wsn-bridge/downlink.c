@@ -4,6 +4,7 @@
 #include "bridge.h"
 #include "common/output.h"
 #include "common/text.h"
+#include "json.h"
 #include "store/pack.h"
 
 #define MAX_LEVEL 7

@@ -2,7 +2,7 @@
 
 #include "common/output.h"
 #include "common/text.h"
-#include "control.h"
+#include "json.h"
 #include "system.h"
 
 #define MAX_ASN 0xffffffffff

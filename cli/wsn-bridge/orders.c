@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "bridge.h"
+#include "json.h"
 
 #define RESET_PULSE_MS 100
 

@@ -118,12 +118,12 @@ static bool append_alone(struct outbox *outbox, struct wsn_buffer *records)
 	return ok;
 }
 
-wsn_status outbox_store_alone(void *user, const struct wsn_record records[], size_t count)
+bool outbox_store_gateway_records(struct outbox *outbox, const struct wsn_record records[], size_t count)
 {
 	struct wsn_buffer out = { 0 };
 
 	pack_gateway_records(&out, records, count);
-	return append_alone(user, &out) ? WSN_OK : WSN_E_STORE;
+	return append_alone(outbox, &out);
 }
 
 bool outbox_store_record(struct outbox *outbox, enum record_kind kind, struct wsn_bytes id, struct wsn_bytes value)

@@ -37,8 +37,8 @@ bool outbox_group_is_full(const struct outbox *outbox);
  * it again, which is UINT64_MAX if nothing is left uncommitted. */
 uint64_t outbox_commit_if_due(struct outbox *outbox, struct wsn_gateway *gateway, uint64_t now, bool urgent);
 bool outbox_commit(struct outbox *outbox, struct wsn_gateway *gateway);
-/* Stores records at once, apart from the group. For wsn_gateway_send, with the outbox as user. */
-wsn_store_fn outbox_store_alone;
+/* These two store at once, apart from the group. */
+bool outbox_store_gateway_records(struct outbox *outbox, const struct wsn_record records[], size_t count);
 bool outbox_store_record(struct outbox *outbox, enum record_kind kind, struct wsn_bytes id, struct wsn_bytes value);
 
 /* Syncs the sinks, saves their marks, folds the records and forgets what is delivered. Costly, and so rare. */

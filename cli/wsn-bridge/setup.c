@@ -98,13 +98,6 @@ static void renew_input(struct inlet *inlet, const struct config *config)
 		must_have(NULL);
 }
 
-static void stop_other_inlets(struct bridge *bridge, const struct endpoint_list *in)
-{
-	for (struct inlet *inlet = bridge->inlets; inlet < bridge->inlets + SLOTS; inlet++)
-		if (inlet->link.in_use && !is_listed(in, &inlet->link.endpoint))
-			setup_stop_inlet(bridge, inlet);
-}
-
 static bool start_missing_inlets(struct bridge *bridge, const struct config *config)
 {
 	for (size_t i = 0; i < config->in.count; i++) {
@@ -129,7 +122,9 @@ static bool start_missing_inlets(struct bridge *bridge, const struct config *con
 /* Old links go first, because a new one may want the same port. */
 static bool switch_inlets(struct bridge *bridge, const struct config *config)
 {
-	stop_other_inlets(bridge, &config->in);
+	for (struct inlet *inlet = bridge->inlets; inlet < bridge->inlets + SLOTS; inlet++)
+		if (inlet->link.in_use && !is_listed(&config->in, &inlet->link.endpoint))
+			setup_stop_inlet(bridge, inlet);
 	return start_missing_inlets(bridge, config);
 }
 

@@ -4,6 +4,7 @@
 
 #include "bridge.h"
 #include "common/output.h"
+#include "json.h"
 #include "show.h"
 #include "store/pack.h"
 

@@ -64,13 +64,18 @@ const char *intern(const char *format, ...)
 	return *kept;
 }
 
+uint64_t bytes_hash(struct wsn_bytes bytes, uint64_t seed)
+{
+	uint64_t key[2] = { htole64(seed), 0 }, hash;
+
+	crypto_shorthash((uint8_t *)&hash, bytes.len ? bytes.data : (const uint8_t *)"", bytes.len,
+			 (const uint8_t *)key);
+	return le64toh(hash);
+}
+
 uint64_t name_hash(const char *text)
 {
-	static const uint8_t no_key[crypto_shorthash_KEYBYTES];
-	uint64_t hash;
-
-	crypto_shorthash((uint8_t *)&hash, (const uint8_t *)text, strlen(text), no_key);
-	return le64toh(hash);
+	return bytes_hash((struct wsn_bytes){ (const uint8_t *)text, strlen(text) }, 0);
 }
 
 static void do_nothing(int signal)
@@ -107,25 +112,4 @@ bool worker_stop(struct worker *worker)
 	if (worker->running)
 		nanosleep(&(struct timespec){ .tv_nsec = STOP_WAIT_NS }, NULL);
 	return !worker->running;
-}
-
-bool health_fail(struct health *health, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(health->problem, sizeof(health->problem), format, args);
-	va_end(args);
-	if (!health->logged)
-		report_error("%s: %s", health->name, health->problem);
-	health->logged = true;
-	return false;
-}
-
-void health_recover(struct health *health)
-{
-	if (health->logged)
-		report_note("%s: working again", health->name);
-	health->logged = false;
-	health->problem[0] = '\0';
 }

@@ -1,4 +1,4 @@
-/* Clocks, threads and strings that outlive a reload. */
+/* Clocks, threads, a hash, and strings that outlive a reload. */
 #ifndef BRIDGE_SYSTEM_H
 #define BRIDGE_SYSTEM_H
 
@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <wsncrypto/base.h>
 
 #include "common/report.h"
 
@@ -21,7 +22,8 @@ uint64_t steady_now(void);
 
 /* A copy that lasts until the program ends. Equal strings share one, so they compare as pointers. Main thread only. */
 PRINTF_LIKE(1) const char *intern(const char *format, ...);
-/* For names and record ids that must be the same on every run. Not for secrets. */
+/* For checksums, names and record ids, which are stored, so it must never change. Not for secrets. */
+uint64_t bytes_hash(struct wsn_bytes bytes, uint64_t seed);
 uint64_t name_hash(const char *text);
 
 /* A thread for calls that block. It should return soon after `stopping` is set and a call has failed with EINTR. */
@@ -34,15 +36,5 @@ struct worker {
 void worker_start(struct worker *worker, void *(*run)(void *), void *user);
 /* Interrupts the thread and waits a moment. Call it again until it returns true. */
 bool worker_stop(struct worker *worker);
-
-/* Says once that something has failed, and once that it works again. */
-struct health {
-	const char *name;
-	bool logged;
-	char problem[400]; /* empty while all is well */
-};
-
-PRINTF_LIKE(2) bool health_fail(struct health *health, const char *format, ...); /* returns false */
-void health_recover(struct health *health);
 
 #endif

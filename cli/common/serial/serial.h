@@ -36,7 +36,7 @@ struct serial_decoder {
 	size_t len;
 	bool synchronised, escaped, flow_escaped, overflowed;
 	uint8_t channel; /* as last reported by the device; 0 if it has not */
-	uint8_t version;
+	uint8_t version; /* a SerialForwarder's greeting letter; 0 until it has come */
 	uint8_t data[SERIAL_MAX_ENCODED_LEN];
 };
 

@@ -5,6 +5,7 @@
 #include <wsncrypto/gateway.h>
 
 #include "endpoint.h"
+#include "health.h"
 #include "link/arrival.h"
 #include "system.h"
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "json.h"
 #include "mqtt/client.h"
 #include "sink/sink.h"
 #include "store/pack.h"

@@ -6,6 +6,7 @@
 
 #include "control.h"
 #include "endpoint.h"
+#include "health.h"
 #include "message.h"
 #include "store/store.h"
 #include "system.h"

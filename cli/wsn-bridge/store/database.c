@@ -22,9 +22,6 @@
 #define TIMESTAMP_LEN (UINT64_C(3) * DISK_BLOCK_LEN)
 #define TIMESTAMP_EVERY (5 * SECOND)
 
-#define TEXT(number) #number
-#define NUMBER(macro) TEXT(macro)
-
 static char *state_path(const char *dir, const char *suffix)
 {
 	return must_have(sqlite3_mprintf("%s/state.db%s", dir, suffix));
@@ -264,19 +261,12 @@ void database_close(struct database *db)
 
 static bool write_schema(struct database *db, const char *schema)
 {
-	return attach(db) &&
-	       database_run(
-		       db,
-		       "PRAGMA page_size = " NUMBER(
-			       PAGE_LEN) "; PRAGMA journal_mode = WAL; BEGIN;"
-					 "PRAGMA application_id = " NUMBER(
-						 APPLICATION_ID) ";"
-								 "PRAGMA user_version = " NUMBER(
-									 FORMAT_VERSION) ";"
-											 "CREATE TABLE log(needed "
-											 "INTEGER NOT NULL); INSERT "
-											 "INTO log VALUES (0)") &&
-	       database_end(db, database_run(db, schema)) && restart_log(db);
+	const char *start = intern("PRAGMA page_size = %d; PRAGMA journal_mode = WAL; BEGIN;"
+				   "PRAGMA application_id = %d; PRAGMA user_version = %d;"
+				   "CREATE TABLE log(needed INTEGER NOT NULL); INSERT INTO log VALUES (0)",
+				   PAGE_LEN, APPLICATION_ID, FORMAT_VERSION);
+
+	return attach(db) && database_run(db, start) && database_end(db, database_run(db, schema)) && restart_log(db);
 }
 
 /* The file takes the folder's owner, so that root can make a state for the service's user. */

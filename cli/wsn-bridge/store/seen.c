@@ -1,10 +1,9 @@
 #include "store/seen.h"
 
-#include <sodium.h>
 #include <stdlib.h>
 
-#include "common/report.h"
 #include "store/pack.h"
+#include "system.h"
 
 #define FIRST_CAP 256
 
@@ -15,11 +14,7 @@ static struct wsn_bytes entry_at(const struct seen *seen, size_t slot)
 
 static size_t *slot_for(const struct seen *seen, struct wsn_bytes id)
 {
-	static const uint8_t no_key[crypto_shorthash_KEYBYTES];
-	uint64_t hash;
-
-	crypto_shorthash((uint8_t *)&hash, id.data, id.len, no_key);
-	for (;; hash++) {
+	for (uint64_t hash = bytes_hash(id, 0);; hash++) {
 		size_t *slot = &seen->slots[hash & (seen->cap - 1)];
 
 		if (!*slot)

@@ -1,14 +1,13 @@
 #include "store/store.h"
 
-#include <endian.h>
 #include <fcntl.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "store/database.h"
 #include "store/pack.h"
 #include "store/seen.h"
+#include "system.h"
 
 /* A journal row is named by the mark at its end. SQLite checks its own structure but not contents, hence checksums. */
 static const char schema[] =
@@ -40,18 +39,9 @@ struct store {
 	uint64_t gathered;
 };
 
-static uint64_t checksum(struct wsn_bytes bytes, uint64_t before)
-{
-	uint64_t key[2] = { htole64(before), 0 }, sum;
-
-	crypto_shorthash((uint8_t *)&sum, bytes.len ? bytes.data : (const uint8_t *)"", bytes.len,
-			 (const uint8_t *)key);
-	return le64toh(sum);
-}
-
 static uint64_t row_checksum(struct store_mark end, struct wsn_bytes records, struct wsn_bytes messages)
 {
-	return checksum(messages, checksum(records, end.bytes + end.messages));
+	return bytes_hash(messages, bytes_hash(records, end.bytes + end.messages));
 }
 
 static struct wsn_bytes column_bytes(sqlite3_stmt *statement, int column)
@@ -101,7 +91,7 @@ static bool sum_table(struct store *store, struct store_extent *extent, uint64_t
 	while (next_row(store, query, &ok)) {
 		struct wsn_bytes id = column_bytes(query, 0), value = column_bytes(query, 1);
 
-		*sum = checksum(value, checksum(id, *sum));
+		*sum = bytes_hash(value, bytes_hash(id, *sum));
 		extent->table_len += id.len + value.len;
 	}
 	return ok;
