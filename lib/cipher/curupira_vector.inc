@@ -8,57 +8,57 @@
 
 enum curupira_job { CURUPIRA_ENCRYPT, CURUPIRA_DECRYPT, CURUPIRA_SCT };
 
-HOT_INLINE u8x16 curupira_load(const uint8_t *from)
+HOT_INLINE vector curupira_load(const uint8_t *from)
 {
-	return (u8x16)(u64x2){ load64_le(from), load32_le(from + 8) };
+	return (vector)(u64x2){ load64_le(from), load32_le(from + 8) };
 }
 
-HOT_INLINE void curupira_store(uint8_t *to, u8x16 a)
+HOT_INLINE void curupira_store(uint8_t *to, vector a)
 {
 	memcpy(to, &a, CURUPIRA_BLOCK_LEN);
 }
 
-HOT_INLINE u8x16 curupira_lookup(u8x16 for_high, u8x16 for_low, u8x16 a)
+HOT_INLINE vector curupira_lookup(vector for_high, vector for_low, vector a)
 {
-	return vector_lookup(for_high, a >> 4) | vector_lookup(for_low, a & 15);
+	return vector_look_up(for_high, a >> 4) | vector_look_up(for_low, a & 15);
 }
 
 /* A layer of boxes, with the exchange of the byte's middle pairs of bits folded into their tables. */
-HOT_INLINE u8x16 curupira_mixing_layer(u8x16 high, u8x16 low, u8x16 a)
+HOT_INLINE vector curupira_mixing_layer(vector high, vector low, vector a)
 {
 	return curupira_lookup((high & 12) << 4 | (high & 3) << 2, (low & 12) << 2 | (low & 3), a);
 }
 
-HOT_INLINE u8x16 curupira_gamma(u8x16 a)
+HOT_INLINE vector curupira_gamma(vector a)
 {
-	const u8x16 p = { 3, 15, 14, 0, 5, 4, 11, 12, 13, 10, 9, 6, 7, 8, 2, 1 };
-	const u8x16 q = { 9, 14, 5, 6, 10, 2, 3, 12, 15, 0, 4, 13, 7, 11, 1, 8 };
+	const vector p = { 3, 15, 14, 0, 5, 4, 11, 12, 13, 10, 9, 6, 7, 8, 2, 1 };
+	const vector q = { 9, 14, 5, 6, 10, 2, 3, 12, 15, 0, 4, 13, 7, 11, 1, 8 };
 
 	return curupira_lookup(p << 4, q, curupira_mixing_layer(q, p, curupira_mixing_layer(p, q, a)));
 }
 
-HOT_INLINE u8x16 curupira_pi(u8x16 a)
+HOT_INLINE vector curupira_pi(vector a)
 {
-	return vector_lookup(a, (u8x16){ 0, 4, 8, 3, 1, 11, 6, 10, 2, 9, 7, 5 });
+	return vector_look_up(a, (vector){ 0, 4, 8, 3, 1, 11, 6, 10, 2, 9, 7, 5 });
 }
 
-HOT_INLINE u8x16 curupira_times2(u8x16 a)
+HOT_INLINE vector curupira_times2(vector a)
 {
-	return (a + a) ^ ((u8x16)((s8x16)a < 0) & 0x4d);
+	return (a + a) ^ ((vector)((s8x16)a < 0) & 0x4d);
 }
 
 /* Adds 2, 4 and 6 times each column's sum to its three rows. */
-HOT_INLINE u8x16 curupira_theta(u8x16 a)
+HOT_INLINE vector curupira_theta(vector a)
 {
-	const u8x16 next_row = { 1, 2, 0, 4, 5, 3, 7, 8, 6, 10, 11, 9 };
-	const u8x16 previous_row = { 2, 0, 1, 5, 3, 4, 8, 6, 7, 11, 9, 10 };
-	const u8x16 factor = { 2, 4, 6, 2, 4, 6, 2, 4, 6, 2, 4, 6 };
-	u8x16 twice = curupira_times2(a ^ vector_lookup(a, next_row) ^ vector_lookup(a, previous_row));
+	const vector next_row = { 1, 2, 0, 4, 5, 3, 7, 8, 6, 10, 11, 9 };
+	const vector previous_row = { 2, 0, 1, 5, 3, 4, 8, 6, 7, 11, 9, 10 };
+	const vector factor = { 2, 4, 6, 2, 4, 6, 2, 4, 6, 2, 4, 6 };
+	vector twice = curupira_times2(a ^ vector_look_up(a, next_row) ^ vector_look_up(a, previous_row));
 
-	return a ^ (twice & (u8x16)(factor != 4)) ^ (curupira_times2(twice) & (u8x16)(factor != 2));
+	return a ^ (twice & (vector)(factor != 4)) ^ (curupira_times2(twice) & (vector)(factor != 2));
 }
 
-HOT_INLINE u8x16 curupira_round(u8x16 a, const uint8_t *key, enum curupira_job job)
+HOT_INLINE vector curupira_round(vector a, const uint8_t *key, enum curupira_job job)
 {
 	a = curupira_pi(curupira_gamma(a));
 	if (job == CURUPIRA_SCT)
@@ -72,11 +72,11 @@ HOT_INLINE void curupira_together(const struct curupira_key *schedule, uint8_t *
 	bool keyed = job != CURUPIRA_SCT, backwards = job == CURUPIRA_DECRYPT;
 	const uint8_t *key = keyed ? schedule->round + (backwards ? schedule->last_at : 0) : NULL;
 	ptrdiff_t key_step = backwards ? -CURUPIRA_BLOCK_LEN : CURUPIRA_BLOCK_LEN;
-	u8x16 a[CURUPIRA_TOGETHER];
+	vector a[CURUPIRA_TOGETHER];
 
 	UNROLL(3)
 	for (size_t i = 0; i < count; i++)
-		a[i] = curupira_load(blocks + i * CURUPIRA_BLOCK_LEN) ^ (keyed ? vector_load(key) : (u8x16){ 0 });
+		a[i] = curupira_load(blocks + i * CURUPIRA_BLOCK_LEN) ^ (keyed ? vector_load(key) : (vector){ 0 });
 	for (size_t left = keyed ? schedule->last_at / CURUPIRA_BLOCK_LEN - 1 : CURUPIRA_SCT_ROUNDS; left > 0; left--) {
 		if (keyed)
 			key += key_step;
@@ -120,8 +120,8 @@ static void curupira_sct(uint8_t *blocks, size_t count)
 /* Also writes the four bytes after out, which are the next round key's or the schedule's padding. */
 HOT_INLINE void curupira_substitute_top_row(uint8_t *out, const uint8_t *in)
 {
-	const u8x16 top_row = { 0xff, 0, 0, 0xff, 0, 0, 0xff, 0, 0, 0xff };
-	u8x16 a = curupira_load(in);
+	const vector top_row = { 0xff, 0, 0, 0xff, 0, 0, 0xff, 0, 0, 0xff };
+	vector a = curupira_load(in);
 
 	vector_store(out, (curupira_gamma(a) & top_row) | (a & ~top_row));
 }

@@ -33,13 +33,13 @@ HOT_INLINE uint32_t lanes_first(lanes x)
 HOT_INLINE lanes lanes_rotl(lanes x, unsigned count)
 {
 	if (count % 8 == 0)
-		return (lanes)vector_rotl_bytes((u8x16)x, 4, 4, (uint8_t)(count / 8));
+		return (lanes)vector_rotl_bytes((vector)x, 4, 4, (uint8_t)(count / 8));
 	return x << count | x >> (32 - count);
 }
 
 HOT_INLINE lanes lanes_reverse_bytes(lanes x)
 {
-	return (lanes)vector_lookup((u8x16)x, VECTOR_BYTE_NUMBERS ^ 3);
+	return (lanes)vector_look_up((vector)x, VECTOR_BYTE_NUMBERS ^ 3);
 }
 
 /* Moves the bytes of two blocks from the wire's order to `order`, or back. */
@@ -55,7 +55,7 @@ HOT_INLINE lanes lanes_reorder(lanes pair, uint32_t order, bool back)
 
 		index |= back ? in_words << 8 * on_wire : on_wire << 8 * in_words;
 	}
-	return (lanes)vector_lookup((u8x16)pair, (u8x16)(u64x2){ index, index + 0x0808080808080808 });
+	return (lanes)vector_look_up((vector)pair, (vector)(u64x2){ index, index + 0x0808080808080808 });
 }
 
 HOT_INLINE void lanes_load(lanes *first, lanes *second, const uint8_t *blocks, uint32_t order)
@@ -69,8 +69,8 @@ HOT_INLINE void lanes_load(lanes *first, lanes *second, const uint8_t *blocks, u
 
 HOT_INLINE void lanes_store(uint8_t *blocks, lanes first, lanes second, uint32_t order)
 {
-	vector_store(blocks, (u8x16)lanes_reorder(VECTOR_PICK(first, second, 0, 4, 1, 5), order, true));
-	vector_store(blocks + 16, (u8x16)lanes_reorder(VECTOR_PICK(first, second, 2, 6, 3, 7), order, true));
+	vector_store(blocks, (vector)lanes_reorder(VECTOR_PICK(first, second, 0, 4, 1, 5), order, true));
+	vector_store(blocks + 16, (vector)lanes_reorder(VECTOR_PICK(first, second, 2, 6, 3, 7), order, true));
 }
 
 #define LANES_PORTABLE(id, direction) wsni_block_##id.direction

@@ -54,14 +54,14 @@ HOT_INLINE uint64_t word64_first(u64x2 x)
 HOT_INLINE u64x2 word64_rotl(u64x2 x, unsigned count)
 {
 	if (count % 8 == 0)
-		return (u64x2)vector_rotl_bytes((u8x16)x, 8, 8, (uint8_t)(count / 8));
+		return (u64x2)vector_rotl_bytes((vector)x, 8, 8, (uint8_t)(count / 8));
 	return x << count | x >> (64 - count);
 }
 
 HOT_INLINE u64x2 word48_rotl(u64x2 x, unsigned count)
 {
 	if (count % 8 == 0)
-		return (u64x2)vector_rotl_bytes((u8x16)x, 8, 6, (uint8_t)(count / 8));
+		return (u64x2)vector_rotl_bytes((vector)x, 8, 6, (uint8_t)(count / 8));
 	return (x << count | x >> (48 - count)) & WORD48_MASK;
 }
 

@@ -188,11 +188,11 @@ HOT_INLINE void block_xor_number(block *x, size_t end, number value)
 	const vector backwards = (uint8_t)(end - 1) - (vector){ ASCENDING };
 
 	if (end == 1)
-		block_xor_each(x, (vector)(vector32){ (uint32_t)value });
+		block_xor_each(x, (vector)(u32x4){ (uint32_t)value });
 	else if (__builtin_constant_p(value) && end == BLOCK_SIZE)
-		block_xor_each(x, (vector)(vector64){ 0, __builtin_bswap64(value) });
+		block_xor_each(x, (vector)(u64x2){ 0, __builtin_bswap64(value) });
 	else
-		block_xor_each(x, vector_look_up((vector)(vector64){ value }, backwards));
+		block_xor_each(x, vector_look_up((vector)(u64x2){ value }, backwards));
 }
 
 HOT_INLINE void block_xor_len(block *x, const struct source *source, unsigned factor)
@@ -200,7 +200,7 @@ HOT_INLINE void block_xor_len(block *x, const struct source *source, unsigned fa
 	vector lens[LANES];
 
 	FOR_LANES(lane)
-		lens[lane] = (vector)(vector32){ (uint32_t)lane_len(source, lane) };
+		lens[lane] = (vector)(u32x4){ (uint32_t)lane_len(source, lane) };
 	FOR_REGS(i)
 		x->v[i] ^= reg_reverse((reg)((reg64)reg_join(&lens[i * REG_LANES]) << __builtin_ctz(factor)));
 }
@@ -208,7 +208,7 @@ HOT_INLINE void block_xor_len(block *x, const struct source *source, unsigned fa
 HOT_INLINE void block_and_last(block *x, uint8_t mask)
 {
 	FOR_REGS(i)
-		x->v[i] &= reg_repeat(~(vector)(vector32){ 0, 0, 0, (uint32_t)(uint8_t)~mask << 24 });
+		x->v[i] &= reg_repeat(~(vector)(u32x4){ 0, 0, 0, (uint32_t)(uint8_t)~mask << 24 });
 }
 
 #define HALF_FROM(n) (n) + 7, (n) + 6, (n) + 5, (n) + 4, (n) + 3, (n) + 2, (n) + 1, (n)
@@ -247,8 +247,8 @@ HOT_INLINE void counter_next(block *x, struct counter *counter)
 		reg64 value = (reg64)counter->value.v[i], to_carry = (reg64)counter->to_carry.v[i];
 
 		x->v[i] = reg_reverse((reg)(value + (to_carry >> 63)));
-		counter->value.v[i] = (reg)(value + (reg64)reg_repeat((vector)(vector64){ 1, 0 }));
-		counter->to_carry.v[i] = (reg)(to_carry - (reg64)reg_repeat((vector)(vector64){ 0, 1 }));
+		counter->value.v[i] = (reg)(value + (reg64)reg_repeat((vector)(u64x2){ 1, 0 }));
+		counter->to_carry.v[i] = (reg)(to_carry - (reg64)reg_repeat((vector)(u64x2){ 0, 1 }));
 	}
 }
 
@@ -256,7 +256,7 @@ HOT_INLINE void counter_next32(block *x, struct counter *counter)
 {
 	FOR_REGS(i) {
 		x->v[i] = reg_reverse(counter->value.v[i]);
-		counter->value.v[i] = (reg)((reg32)counter->value.v[i] + (reg32)reg_repeat((vector)(vector32){ 1 }));
+		counter->value.v[i] = (reg)((reg32)counter->value.v[i] + (reg32)reg_repeat((vector)(u32x4){ 1 }));
 	}
 }
 

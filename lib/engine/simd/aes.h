@@ -135,7 +135,7 @@ HOT_INLINE void inverse_end(const struct inverse *inverse)
 
 HOT_INLINE uint32_t sub_word(uint32_t word)
 {
-	return ((vector32)aes_substitute((vector)(vector32){ word, word, word, word }, (vector){ 0 }))[0];
+	return ((u32x4)aes_substitute((vector)(u32x4){ word, word, word, word }, (vector){ 0 }))[0];
 }
 
 #include "engine/aes_schedule.h"
@@ -150,7 +150,7 @@ HOT_INLINE void expand_key128(vector keys[AES_STEPS], const uint8_t *secret)
 	UNROLL(10)
 	for (size_t i = 1; i < AES_STEPS; i++, rcon = rcon == 0x80 ? 0x1b : rcon << 1) {
 		vector word = aes_substitute(vector_look_up(key, last_word_rotated),
-					     (vector)(vector32){ rcon, rcon, rcon, rcon });
+					     (vector)(u32x4){ rcon, rcon, rcon, rcon });
 
 		key ^= vector_look_up(key, to_right(4));
 		key ^= vector_look_up(key, to_right(8));

@@ -25,7 +25,7 @@ typedef uint8_t factor __attribute__((vector_size(16 * PRODUCT_LANES)));
 #elif defined(__SSSE3__)
 #define MULTIPLY(a, b, halves) ((factor)_mm_clmulepi64_si128((__m128i)(a), (__m128i)(b), halves))
 #define SWAP_HALVES(x) ((factor)_mm_shuffle_epi32((__m128i)(x), 0x4e))
-#define MODULUS ((factor)(vector64){ 0xc200000000000000 })
+#define MODULUS ((factor)(u64x2){ 0xc200000000000000 })
 #else
 #define LOW_HALF(x) ((poly64_t)vget_low_p64((poly64x2_t)(x)))
 #define MULTIPLY(a, b, halves)                                                            \

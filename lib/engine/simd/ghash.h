@@ -147,7 +147,7 @@ static inline void ghash_key_init(struct ghash_key *key, const block *h)
 	powers[0].all = (factor){ 0 };
 	/* Times x, in POLYVAL's field. */
 	powers[0].first = (x + x) ^ (vector_look_up(top_bits, from_previous) & 1) ^
-			  (top_bits & (vector)(vector32){ 0, 0, 0, 0xc2000000 });
+			  (top_bits & (vector)(u32x4){ 0, 0, 0, 0xc2000000 });
 	UNROLL(12)
 	for (size_t i = 0; i < GHASH_POWERS; i++) {
 		struct ghash_power *power = &key->powers[GHASH_POWERS - 1 - i];

@@ -2,23 +2,8 @@
 #ifndef ENGINE_SIMD_PARTIAL_H
 #define ENGINE_SIMD_PARTIAL_H
 
-#ifdef __SSSE3__
-#include <immintrin.h>
-
-#include "engine/simd/vector_ssse3.h"
-#else
-#include "engine/simd/vector_neon.h"
-#endif
-
 #include "base/bytes.h"
-
-typedef uint32_t vector32 __attribute__((vector_size(16)));
-typedef uint64_t vector64 __attribute__((vector_size(16)));
-
-#define SIXTEEN(x) x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x
-#define ASCENDING 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-#define DESCENDING 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
-#define NO_BYTE 0x80 /* as an index, it looks up 0 */
+#include "base/vector.h"
 
 /* Sixteen bytes from a sliding place in one of these make a mask or an index. */
 static const struct {
@@ -28,19 +13,6 @@ static const struct {
 	.ones = { SIXTEEN(0xff) },
 	.padding = { [16] = 0x80 },
 };
-
-HOT_INLINE vector vector_load(const uint8_t *from)
-{
-	vector x;
-
-	__builtin_memcpy(&x, from, sizeof(x));
-	return x;
-}
-
-HOT_INLINE void vector_store(uint8_t *to, vector x)
-{
-	__builtin_memcpy(to, &x, sizeof(x));
-}
 
 /* Indices that move bytes to higher places, or to lower ones. */
 HOT_INLINE vector to_right(size_t places)
@@ -111,10 +83,10 @@ HOT_INLINE void vector_store_half(uint8_t *to, vector x)
 /* Two pieces that overlap in the middle cover any length with one branch. */
 HOT_INLINE vector vector_load_first(const uint8_t *from, size_t len)
 {
-	vector32 few = { 0 };
+	u32x4 few = { 0 };
 
 	if (__builtin_constant_p(len) && (len == 8 || len == 12)) {
-		few = (vector32)vector_load_half(from);
+		few = (u32x4)vector_load_half(from);
 		if (len == 12)
 			few[2] = load32_le(from + 8);
 		return (vector)few;
@@ -122,8 +94,8 @@ HOT_INLINE vector vector_load_first(const uint8_t *from, size_t len)
 	if (LIKELY(len >= 8))
 		return vector_load_half(from) | vector_look_up(vector_load_half(from + len - 8), to_right(len - 8));
 	if (len >= 4)
-		return (vector)(vector32){ load32_le(from) } |
-		       vector_look_up((vector)(vector32){ load32_le(from + len - 4) }, to_right(len - 4));
+		return (vector)(u32x4){ load32_le(from) } |
+		       vector_look_up((vector)(u32x4){ load32_le(from + len - 4) }, to_right(len - 4));
 	if (len)
 		few[0] = from[0] | (uint32_t)from[len / 2] << 8 * (len / 2) | (uint32_t)from[len - 1] << 8 * (len - 1);
 	return (vector)few;
@@ -137,10 +109,10 @@ HOT_INLINE void vector_store_first(uint8_t *to, size_t len, vector x)
 		vector_store_half(to, x);
 		vector_store_half(to + len - 8, vector_look_up(x, to_left(len - 8)));
 	} else if (len >= 4) {
-		store32_le(to, ((vector32)x)[0]);
-		store32_le(to + len - 4, ((vector32)vector_look_up(x, to_left(len - 4)))[0]);
+		store32_le(to, ((u32x4)x)[0]);
+		store32_le(to + len - 4, ((u32x4)vector_look_up(x, to_left(len - 4)))[0]);
 	} else if (len) {
-		uint32_t few = ((vector32)x)[0];
+		uint32_t few = ((u32x4)x)[0];
 
 		to[0] = (uint8_t)few;
 		to[len / 2] = (uint8_t)(few >> 8 * (len / 2));

@@ -7,6 +7,10 @@
 #include "engine/simd/partial.h"
 #include "engine/soft/permute.h"
 
+/* The fewest blocks that take less time bitsliced than by byte shuffles, by llvm-mca for Atoms, the Cortex-A53 and the
+ * A72. */
+#define MIN_SLICED 5
+
 HOT_INLINE uint32_t sub_word(uint32_t word)
 {
 	typedef uint32_t words __attribute__((vector_size(sizeof(piece))));
@@ -65,8 +69,8 @@ HOT_INLINE void expand_128(struct aes_key *key, const uint8_t *secret)
 		const piece boxed = piece_map(piece_invert(turned, tables->reciprocals), tables->sbox_times);
 		const piece everywhere[] = { boxed, boxed };
 
-		x ^= (vector)((vector64)x << 32);
-		x ^= vector_reorder(x, second) & (vector)(vector64){ 0, UINT64_MAX };
+		x ^= (vector)((u64x2)x << 32);
+		x ^= vector_reorder(x, second) & (vector)(u64x2){ 0, UINT64_MAX };
 		x = (x ^ tables->round_constants[round]) ^ vector_from_pieces(everywhere);
 		key->encrypting[round] = slant(x, round) ^ tables->round_constants[0];
 		key->plain[round] = change_basis(key->encrypting[round], tables->plain_basis);

@@ -7,7 +7,7 @@
 #ifndef ENGINE_SOFT_GHASH_NEON_H
 #define ENGINE_SOFT_GHASH_NEON_H
 
-#include "engine/simd/vector_neon.h"
+#include "base/vector.h"
 
 struct ghash_key {
 	uint64_t pairs[8][3]; /* of H * t / t^(16i): the even bytes, the odd ones, and their sum */

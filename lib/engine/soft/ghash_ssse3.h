@@ -7,13 +7,13 @@
 #ifndef ENGINE_SOFT_GHASH_SSSE3_H
 #define ENGINE_SOFT_GHASH_SSSE3_H
 
-#include "engine/simd/vector_ssse3.h"
+#include "base/vector.h"
 
 struct ghash_key {
 	vector rows[16][2]; /* [i][half][n] is byte i of H * t * (n << 4 * half) */
 };
 
-#define GHASH_NIBBLES ((vector){ 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 })
+#define GHASH_NIBBLES ((vector){ ASCENDING })
 
 HOT_INLINE vector ghash_reverse(vector x)
 {

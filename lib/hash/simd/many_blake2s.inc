@@ -24,9 +24,9 @@ HOT_INLINE size_t vectors_for(size_t lanes)
 	return BLAKE2S_VECTORS == 1 ? 1 : (lanes + LANES32 - 1) / LANES32;
 }
 
-HOT_INLINE void set_lane(vector32 *vector, size_t lane, uint32_t word)
+HOT_INLINE void set_lane(vector32 *words, size_t lane, uint32_t word)
 {
-	(*vector)[lane_index32(lane % LANES32)] = word;
+	(*words)[lane_index32(lane % LANES32)] = word;
 }
 
 static NOINLINE void blake2s_lanes_compress(struct blake2s_vector vectors[], const uint8_t *const blocks[],
@@ -80,12 +80,12 @@ HOT_INLINE void blake2s_lanes_deliver(struct blake2s_vector vectors[], uint8_t d
 				      const struct job jobs[], size_t first, size_t end, bool keyed)
 {
 	for (size_t lane = first; lane < end; lane++) {
-		struct blake2s_vector *vector = &vectors[lane / LANES32];
+		struct blake2s_vector *own = &vectors[lane / LANES32];
 		const struct wsn_buffer *out = job_out(&jobs[lane], keyed);
 
 		if (lane == first || lane % LANES32 == 0)
-			store_words32(&vector->digests, vector->h, false);
-		take_digest(digest, &vector->digests, lane % LANES32);
+			store_words32(&own->digests, own->h, false);
+		take_digest(digest, &own->digests, lane % LANES32);
 		copy_digest(out->data, digest, out->len);
 	}
 }

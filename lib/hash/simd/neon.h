@@ -2,8 +2,6 @@
 #ifndef HASH_SIMD_NEON_H
 #define HASH_SIMD_NEON_H
 
-#include <arm_neon.h>
-
 #define VECTOR_LEN 16
 #include "hash/simd/types.h"
 
@@ -14,6 +12,7 @@
 #endif
 #define STATE_IN_MEMORY false
 
+/* With vector_load, gcc for ARMv7 would load each row in two halves. */
 HOT_INLINE row32 row_load(const void *from)
 {
 	return (row32)vld1q_u8(from);
@@ -21,20 +20,7 @@ HOT_INLINE row32 row_load(const void *from)
 
 HOT_INLINE void row_store(void *to, row32 row)
 {
-	vst1q_u8(to, (uint8x16_t)row);
-}
-
-/* An index from 16 to 31 gives zero. */
-HOT_INLINE row32 row_pick_bytes(row32 row, row8 indices)
-{
-#ifdef __aarch64__
-	return (row32)vqtbl1q_u8((uint8x16_t)row, (uint8x16_t)indices);
-#else
-	uint8x8x2_t table = { { vget_low_u8((uint8x16_t)row), vget_high_u8((uint8x16_t)row) } };
-
-	return (row32)vcombine_u8(vtbl2_u8(table, vget_low_u8((uint8x16_t)indices)),
-				  vtbl2_u8(table, vget_high_u8((uint8x16_t)indices)));
-#endif
+	vst1q_u8(to, (vector)row);
 }
 
 HOT_INLINE row32 row_swap_bytes(row32 row)

@@ -23,16 +23,16 @@ HOT_INLINE void pad_block(uint8_t *block, size_t block_len, const uint8_t *in, s
 	for (size_t at = 0; at < block_len; at += sizeof(__m512i)) {
 		size_t left = len - min_size(len, at);
 		uint64_t given = _bzhi_u64(UINT64_MAX, (unsigned)left);
-		__m512i piece = _mm512_maskz_mov_epi8(len < at ? 0 : given + 1, markers);
+		__m512i part = _mm512_maskz_mov_epi8(len < at ? 0 : given + 1, markers);
 
-		piece = _mm512_mask_loadu_epi8(piece, given, at && left ? in + at : in);
-		if (block_len - at < sizeof(piece))
-			row_store(block + at, (row32)_mm512_castsi512_si128(piece) | trailer_row(block_len, trailer));
-		else if (block_len - at == sizeof(piece))
-			_mm512_storeu_si512(block + at, piece | _mm512_maskz_set1_epi64(
-									0x80, (long long)__builtin_bswap64(trailer)));
+		part = _mm512_mask_loadu_epi8(part, given, at && left ? in + at : in);
+		if (block_len - at < sizeof(part))
+			row_store(block + at, (row32)_mm512_castsi512_si128(part) | trailer_row(block_len, trailer));
+		else if (block_len - at == sizeof(part))
+			_mm512_storeu_si512(block + at, part | _mm512_maskz_set1_epi64(
+								       0x80, (long long)__builtin_bswap64(trailer)));
 		else
-			_mm512_storeu_si512(block + at, piece);
+			_mm512_storeu_si512(block + at, part);
 	}
 }
 
@@ -41,9 +41,9 @@ HOT_INLINE void pad_block(uint8_t *block, size_t block_len, const uint8_t *in, s
 /* The last len % 16 bytes of in, the marker, then zeros. Loads overlap so that none goes outside in. */
 HOT_INLINE row32 last_row(const uint8_t *in, size_t len, uint8_t marker)
 {
-	static const uint8_t ramp[2 * ROW_LEN] = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-						   16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31 };
-	row8 indices = (row8)row_load(ramp + ROW_LEN - len % ROW_LEN);
+	enum { AT_MARKER = NO_BYTE + 1 };
+	static const uint8_t ramp[2 * ROW_LEN + 1] = { ASCENDING, AT_MARKER, SIXTEEN(NO_BYTE) };
+	vector indices = vector_load(ramp + ROW_LEN - len % ROW_LEN);
 	row32 start = { 0 }, end = { 0 };
 
 	if (len >= ROW_LEN) {
@@ -57,7 +57,7 @@ HOT_INLINE row32 last_row(const uint8_t *in, size_t len, uint8_t marker)
 	} else if (len) {
 		start[0] = in[0] | (uint32_t)in[len / 2] << len / 2 * 8 | (uint32_t)in[len - 1] << (len - 1) * 8;
 	}
-	return start | row_pick_bytes(end, indices) | (row32)((row8)(indices == ROW_LEN) & marker);
+	return start | (row32)vector_look_up((vector)end, indices) | (row32)((vector)(indices == AT_MARKER) & marker);
 }
 
 HOT_INLINE void pad_block(uint8_t *block, size_t block_len, const uint8_t *in, size_t len, uint8_t marker,

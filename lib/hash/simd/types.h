@@ -3,12 +3,12 @@
 #define HASH_SIMD_TYPES_H
 
 #include "base/bytes.h"
+#include "base/vector.h"
 
 #define ROW_LEN 16
 #define VECTOR_ROWS (VECTOR_LEN / ROW_LEN)
 
-typedef uint8_t row8 __attribute__((vector_size(ROW_LEN)));
-typedef uint32_t row32 __attribute__((vector_size(ROW_LEN)));
+typedef u32x4 row32;
 typedef uint32_t vector32 __attribute__((vector_size(VECTOR_LEN)));
 typedef uint64_t vector64 __attribute__((vector_size(VECTOR_LEN)));
 

@@ -2,8 +2,6 @@
 #ifndef HASH_SIMD_X86_H
 #define HASH_SIMD_X86_H
 
-#include <immintrin.h>
-
 #include "hash/simd/types.h"
 
 #if VECTOR_LEN == 64
@@ -37,21 +35,8 @@ typedef __m128i native;
 /* Whether a batch does best to keep its state in memory, where x86's instructions can take an operand from. */
 #define STATE_IN_MEMORY (VECTOR_REGISTERS < 32)
 
-HOT_INLINE row32 row_load(const void *from)
-{
-	return (row32)_mm_loadu_si128(from);
-}
-
-HOT_INLINE void row_store(void *to, row32 row)
-{
-	_mm_storeu_si128(to, (__m128i)row);
-}
-
-/* An index from 16 to 31 gives zero. */
-HOT_INLINE row32 row_pick_bytes(row32 row, row8 indices)
-{
-	return (row32)_mm_shuffle_epi8((__m128i)row, (__m128i)(indices + 0x70));
-}
+#define row_load(from) ((row32)vector_load(from))
+#define row_store(to, row) vector_store(to, (vector)(row))
 
 HOT_INLINE row32 row_swap_bytes(row32 row)
 {

@@ -1,14 +1,11 @@
 /* Sixteen bytes in an SSE register. vector_neon.h describes these names. */
-#ifndef ENGINE_SIMD_VECTOR_SSSE3_H
-#define ENGINE_SIMD_VECTOR_SSSE3_H
+#ifndef BASE_VECTOR_SSSE3_H
+#define BASE_VECTOR_SSSE3_H
 
+#include <immintrin.h>
 #include <stdint.h>
-#include <tmmintrin.h>
 
 #include "base/compiler.h"
-
-/* The fewest blocks that take less time bitsliced than by byte shuffles, by llvm-mca for Atoms. */
-#define MIN_SLICED 5
 
 typedef uint8_t vector __attribute__((vector_size(16)));
 

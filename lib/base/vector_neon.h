@@ -1,14 +1,11 @@
 /* Sixteen bytes in a NEON register, on ARMv7 and AArch64. vector_ssse3.h has the same names. C's operators work on
  * each byte. */
-#ifndef ENGINE_SIMD_VECTOR_NEON_H
-#define ENGINE_SIMD_VECTOR_NEON_H
+#ifndef BASE_VECTOR_NEON_H
+#define BASE_VECTOR_NEON_H
 
 #include <arm_neon.h>
 
 #include "base/compiler.h"
-
-/* The fewest blocks that take less time bitsliced than by byte shuffles, by llvm-mca for the Cortex-A53 and A72. */
-#define MIN_SLICED 5
 
 typedef uint8x16_t vector;
 
