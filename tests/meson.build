@@ -20,7 +20,7 @@ test_dep = declare_dependency(
 # Each parser adds {'sources': ..., 'seeds': ...}, with 'dependencies' if it has any. rigs/run_fuzzer.py reads the seeds.
 fuzz_targets = []
 
-foreach folder : ['crypto', 'cipher', 'hash', 'frame', 'rigs']
+foreach folder : ['crypto', 'cipher', 'frame', 'rigs']
   subdir(folder)
 endforeach
 if build_programs

@@ -147,12 +147,52 @@ static void chacha20_poly1305_agrees(void **state)
 	for_each_engine(AEADS, "chacha20-poly1305", check_subject, &(struct rival){ .cipher = "ChaCha20-Poly1305" });
 }
 
+/* Our name, and OpenSSL's for the hash and for the MAC, where there is one. */
+struct hash_peer {
+	const char *name, *hash, *mac;
+};
+
+/* Each length up to three of the longest blocks, then a few long ones. */
+static void check_hash(struct subject subject, void *user)
+{
+	const struct hash_peer *peer = user;
+
+	for (size_t len = 0; len < LONG_LEN; len = len < 410 ? len + 1 : 3 * len + 1) {
+		struct wsn_bytes secret = random_bytes(random_size(&subject.info->key, 200));
+		struct packet packet = { .in = { data, len }, .out = { ours, sizeof(ours), 0 } };
+		struct keyed keyed;
+
+		if (peer->mac)
+			assert_non_null(EVP_Q_mac(NULL, peer->mac, NULL, peer->hash, NULL, secret.data, secret.len,
+						  data, len, theirs, sizeof(theirs), NULL));
+		else
+			assert_true(EVP_Q_digest(NULL, peer->hash, NULL, data, len, theirs, NULL));
+		key_init(&keyed, subject, secret, 0);
+		expect(subject, act(&keyed, &packet, FORWARD) == WSN_OK);
+		expect_bytes(subject, packet.out, theirs, keyed.tag_len);
+	}
+}
+
+static void hashes_and_their_macs_agree(void **state)
+{
+	static struct hash_peer hashes[] = {
+		{ "blake2s", "BLAKE2S-256", NULL },  { "sha256", "SHA256", NULL },
+		{ "sha3-256", "SHA3-256", NULL },    { "blake2s", NULL, "BLAKE2SMAC" },
+		{ "hmac-sha256", "SHA256", "HMAC" },
+	};
+
+	(void)state;
+	for (size_t i = 0; i < sizeof(hashes) / sizeof(hashes[0]); i++)
+		for_each_engine(hashes[i].mac ? MACS : HASHES, hashes[i].name, check_hash, &hashes[i]);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(aes_modes_agree),
 		cmocka_unit_test(gcm_agrees_where_its_counter_wraps),
 		cmocka_unit_test(chacha20_poly1305_agrees),
+		cmocka_unit_test(hashes_and_their_macs_agree),
 	};
 
 	random_fill(data, sizeof(data));

@@ -1,10 +1,6 @@
 /* Batches of hashes share a vector's lanes among messages of unlike lengths. Each engine must still give, for each
  * message, what the portable code gives for it alone. */
-#include <string.h>
-#include <wsncrypto/hash.h>
-#include <wsncrypto/mac.h>
-
-#include "support/test.h"
+#include "crypto/subject.h"
 
 #define MAX_COUNT 300
 #define MAX_LEN 1200
@@ -38,11 +34,6 @@ static void choose_messages(size_t count, const size_t span[2])
 	}
 	memset(outputs, UNTOUCHED, sizeof(outputs));
 	memset(expected, UNTOUCHED, sizeof(expected));
-}
-
-static size_t random_size(const struct wsn_sizes *sizes, size_t limit)
-{
-	return sizes->min + random_below((sizes->max < limit ? sizes->max : limit) - sizes->min + 1);
 }
 
 static void check_hashes(const char *name, const char *engine, size_t count)
