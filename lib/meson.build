@@ -7,7 +7,6 @@ if family in ['x86', 'x86_64']
   avx2 = ['-mavx2', '-mbmi', '-mbmi2']
   avx512 = avx2 + ['-mavx512f', '-mavx512vl', '-mavx512bw', '-mavx512dq']
   isa_flags = {
-    'sse2': ['-msse2'],
     'ssse3': ['-mssse3'],
     'aesni': aesni,
     'shani': ['-msse4.1', '-msha'],

@@ -106,7 +106,7 @@ HOT_INLINE wsn_status ascon_pass(struct wsn_buffer *out, const struct wsn_aead_o
 		wsni_ascon_permute(state, variant->block_rounds);
 	}
 	state[4] = lane64_xor(state[4], lane64_read(&variant->separator));
-	ascon_duplex(state, out ? out->data : NULL, op->in.data, duplex_text_len(op, tag_len, direction),
+	ascon_duplex(state, out ? out->data : NULL, op->in.data, aead_text_len(op, tag_len, direction),
 		     direction == SEAL, variant);
 	ascon_add_key(state + variant->rate_lanes, key);
 	wsni_ascon_permute(state, ASCON_ROUNDS);

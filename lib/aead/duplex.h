@@ -7,11 +7,6 @@
 
 #define DUPLEX_MAX_TAG_LEN 16
 
-HOT_INLINE size_t duplex_text_len(const struct wsn_aead_op *op, size_t tag_len, enum direction direction)
-{
-	return direction == SEAL ? op->in.len : op->in.len - tag_len;
-}
-
 /* Encrypts or decrypts bytes with the state's, which become the ciphertext. out may be NULL. */
 HOT_INLINE void duplex_crypt(uint8_t *state, uint8_t *out, const uint8_t *in, size_t len, bool seals)
 {
@@ -28,7 +23,7 @@ HOT_INLINE void duplex_crypt(uint8_t *state, uint8_t *out, const uint8_t *in, si
 static inline wsn_status duplex_conclude(struct wsn_buffer *out, const struct wsn_aead_op *op,
 					 uint8_t tag[DUPLEX_MAX_TAG_LEN], size_t tag_len, enum direction direction)
 {
-	size_t text_len = duplex_text_len(op, tag_len, direction);
+	size_t text_len = aead_text_len(op, tag_len, direction);
 	wsn_status status = WSN_OK;
 
 	if (direction == SEAL) {

@@ -134,7 +134,7 @@ static wsn_status KETJE(pass)(struct wsn_buffer *out, const struct wsn_aead_op *
 	KETJE(duplex)(&state, NULL, op->ad.data, op->ad.len, true, KETJE_MORE_HEADER, KETJE_END_HEADER);
 	KETJE(permute)(&state, 1);
 	KETJE(duplex)
-	(&state, out ? out->data : NULL, op->in.data, duplex_text_len(op, tag_len, direction), direction == SEAL,
+	(&state, out ? out->data : NULL, op->in.data, aead_text_len(op, tag_len, direction), direction == SEAL,
 	 KETJE_MORE_TEXT, KETJE_END_TEXT);
 	KETJE(permute)(&state, KETJE_STRIDE_ROUNDS);
 	KETJE(read_block)(tag, &state);

@@ -146,6 +146,12 @@ extern const struct wsn_aead SOLE_AEAD;
 #define DESCRIPTOR(handle) (handle)
 #endif
 
+/* A packet shorter than its tag wraps around to a long text. */
+HOT_INLINE size_t aead_text_len(const struct wsn_aead_op *op, size_t tag_len, enum direction direction)
+{
+	return direction == SEAL ? op->in.len : op->in.len - tag_len;
+}
+
 HOT_INLINE const struct key_head *head_of(const void *key)
 {
 	return key;

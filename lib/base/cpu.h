@@ -12,7 +12,6 @@ enum cpu_feature {
 	CPU_NEON = 1 << 6,
 	CPU_ARM_AES = 1 << 7, /* with PMULL */
 	CPU_ARM_SHA2 = 1 << 8,
-	CPU_SSE2 = 1 << 9,
 };
 
 /* What this CPU and its kernel support. CPUID traps under a hypervisor, so only the registry asks, once. */

@@ -11,8 +11,6 @@ unsigned wsni_cpu_features(void)
 	/* The builtins also ask whether the kernel saves the wide registers, but clang's lack SHA and VAES. */
 	__builtin_cpu_init();
 	__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx);
-	if (HAS("sse2"))
-		features |= CPU_SSE2;
 	if (HAS("ssse3"))
 		features |= CPU_SSSE3;
 	if (HAS("sse4.1") && HAS("aes") && HAS("pclmul"))

@@ -1,4 +1,4 @@
-/* A lone packet with AVX-512: masked loads and stores, and the round keys in registers. */
+/* A lone packet with AVX-512: masked loads and stores, and four of GHASH's products at once. */
 
 #define ENGINE vaes
 #define ENGINE_NEEDS (CPU_VAES | CPU_AVX512)

@@ -16,8 +16,8 @@ static void sort_longest_first(struct job sorted[], const struct job jobs[], siz
 	for (size_t i = 0; i < count; i++)
 		ends[class_of(&jobs[i])]++;
 	long_count = ends[CLASSES - 1];
-	for (size_t class = CLASSES - 1; class > 0; class --)
-		ends[class - 1] += ends[class];
+	for (size_t i = CLASSES - 1; i > 0; i--)
+		ends[i - 1] += ends[i];
 	for (size_t i = count; i-- > 0;)
 		sorted[--ends[class_of(&jobs[i])]] = jobs[i];
 	for (size_t i = 1; i < long_count; i++) {
@@ -57,7 +57,7 @@ static void run_alone(const struct job *job, bool keyed)
 	const struct wsn_mac_op *mac = job->op;
 
 	if (keyed)
-		((const struct wsn_mac *)((const struct key_head *)mac->key)->alg)->compute(mac);
+		mac_of(mac->key)->compute(mac);
 	else
 		hash->alg->compute(hash);
 }

@@ -71,7 +71,7 @@ HOT_INLINE unsigned JOIN(MODE, run)(void *const ops[], size_t tag_len, enum dire
 DEFINE_ENTRY(unsigned, seal_group, void *const *, ops[0], SEAL)
 DEFINE_ENTRY(unsigned, open_group, void *const *, ops[0], OPEN)
 
-const struct lockstep EXPORTED(JOIN(MODE, lockstep)) = {
+const struct lockstep LOCKSTEP_OF(ENGINE, MODE) = {
 	LOCKSTEP_BASE(MODE, 352),
 #ifdef MODE_SPLITS_WHOLE_BLOCKS
 	.splits_whole_blocks = true,

@@ -35,16 +35,17 @@
  *   schedule_init(alg, schedule, secret, secret_len, decrypts)      only with LANES == 1
  *   struct cipher, cipher_start(cipher, keys, offset), encrypt(cipher, blocks, count), cipher_end(cipher)
  *   struct inverse, inverse_start, decrypt, inverse_end             likewise; the _end functions wipe copies of keys
- *   encrypt_chained(cipher, blocks, count, in)                      optional macro: XORs `in` into the first block
- * first inverse_start_beside(cipher, inverse, keys, offset)             optional macro: may share a started cipher's
- * copy
+ * Two macros are optional:
+ *   encrypt_chained(cipher, blocks, count, in)                      first XORs `in` into the first block
+ *   inverse_start_beside(cipher, inverse, keys, offset)             may share a started cipher's copy of the keys
  *
  * And, for GCM, GMAC and SCM:
  *   struct ghash_key, ghash_key_init(key, h)                        the latter only with LANES == 1
  *   struct ghash, ghash_start(ghash, keys, offset, blocks)          exactly `blocks` calls of ghash_block follow
  *   ghash_block(ghash, block), ghash_finish(ghash, result)
- *   GHASH_SHORT_BLOCKS, optionally           ghash_start then also takes a constant: that `blocks` is no more than
- * this. ghash_stride(ghash, source, offset) may take blocks, and returns the offset
+ * An engine that defines GHASH_SHORT_BLOCKS also has:
+ *   ghash_start(..., is_short)               a constant: that `blocks` is no more than GHASH_SHORT_BLOCKS
+ *   ghash_stride(ghash, source, offset)      may take whole blocks, and returns the offset after them
  */
 #ifndef MODE_CONTRACT_H
 #define MODE_CONTRACT_H
@@ -122,20 +123,27 @@ HOT_INLINE size_t blocks_in(size_t len)
 	ENGINE_FIELDS.base.is_mode = true, .base.info.kind = (algorithm_kind), .base.info.block_len = BLOCK_SIZE, \
 	.base.info.key_mem = MEM_FOR(key_type) + (schedules_size), .base.needs = ENGINE_NEEDS
 
+/* What a batch engine exports for a mode: wsni_aesni_ccm_lockstep. */
+#define LOCKSTEP_OF(engine, mode) JOIN(JOIN(wsni, engine), JOIN(mode, lockstep))
+
 #if LANES == 1 && HAS_BATCH
-#define MODE_LOCKSTEP(mode) (&EXPORTED(JOIN(mode, lockstep)))
+#define MODE_LOCKSTEP(mode) (&LOCKSTEP_OF(ENGINE, mode))
+extern const struct lockstep LOCKSTEP_OF(ENGINE, ccm), LOCKSTEP_OF(ENGINE, cmac), LOCKSTEP_OF(ENGINE, eax),
+	LOCKSTEP_OF(ENGINE, gcm), LOCKSTEP_OF(ENGINE, ocb);
 #else
 #define MODE_LOCKSTEP(mode) NULL
 #endif
 
 #ifdef SERIAL_ENGINE
-#define MODE_SERIAL_LOCKSTEP(mode) (&JOIN(JOIN(wsni, SERIAL_ENGINE), JOIN(mode, lockstep)))
+#define MODE_SERIAL_LOCKSTEP(mode) (&LOCKSTEP_OF(SERIAL_ENGINE, mode))
+extern const struct lockstep LOCKSTEP_OF(SERIAL_ENGINE, ccm), LOCKSTEP_OF(SERIAL_ENGINE, cmac);
 #else
 #define MODE_SERIAL_LOCKSTEP MODE_LOCKSTEP
 #endif
 
 #ifdef NARROWER_ENGINE
-#define NARROWER_LOCKSTEP(mode) (&JOIN(JOIN(wsni, NARROWER_ENGINE), JOIN(mode, lockstep)))
+#define NARROWER_LOCKSTEP(mode) (&LOCKSTEP_OF(NARROWER_ENGINE, mode))
+extern const struct lockstep LOCKSTEP_OF(NARROWER_ENGINE, ccm), LOCKSTEP_OF(NARROWER_ENGINE, cmac);
 #else
 #define NARROWER_LOCKSTEP(mode) NULL
 #endif

@@ -2,8 +2,6 @@
 #ifndef MODE_JOB_INC
 #define MODE_JOB_INC
 
-#include "mode/exports.h"
-
 #define AEAD_ENTRY(mode) .seal = JOIN(mode, seal), .open = JOIN(mode, open), .verify = JOIN(mode, verify)
 
 /* Lane 0 comes first and sets the lengths that all lanes share. */
@@ -36,7 +34,7 @@ HOT_INLINE void job_add(struct job *job, size_t lane, const void *key, struct ws
 HOT_INLINE void job_add_aead(struct job *job, size_t lane, struct wsn_aead_op *op, size_t tag_len,
 			     enum direction direction)
 {
-	struct wsn_bytes text = { op->in.data, op->in.len - (direction == SEAL ? 0 : tag_len) };
+	struct wsn_bytes text = { op->in.data, aead_text_len(op, tag_len, direction) };
 
 	job_add(job, lane, op->key, op->nonce, text, op->out.data);
 	source_add(&job->ad, lane, op->ad.data, op->ad.len, false);

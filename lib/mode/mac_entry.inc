@@ -81,7 +81,7 @@ static unsigned JOIN(MODE, group)(void *const packets[], size_t tag_len)
 	return 0;
 }
 
-const struct lockstep EXPORTED(JOIN(MODE, lockstep)) = {
+const struct lockstep LOCKSTEP_OF(ENGINE, MODE) = {
 	LOCKSTEP_BASE(MODE, 160),
 	.run = { JOIN(MODE, group) },
 };

@@ -16,7 +16,9 @@ HOT_INLINE struct likeness aead_likeness(const struct wsn_aead_op *op, size_t ta
 /* A packet that no open group takes. */
 static NOINLINE void add_newcomer(struct groups *groups, struct wsn_aead_op *op, size_t tag_len)
 {
-	if (op->key && aead_surely_takes(op, tag_len, groups->direction) && head_of(op->key)->alg->lockstep)
+	const struct algorithm *alg = op->key ? head_of(op->key)->alg : NULL;
+
+	if (alg && alg->lockstep && aead_surely_takes(op, tag_len, groups->direction))
 		wsni_group_open(groups, op, head_of(op->key), aead_likeness(op, tag_len, groups->direction));
 	else
 		wsni_group_of_one(groups, op, tag_len);

@@ -4,12 +4,6 @@
 
 #include "registry/door.h"
 
-/* A packet shorter than its tag wraps around to a long text. */
-HOT_INLINE size_t aead_text_len(const struct wsn_aead_op *op, size_t tag_len, enum direction direction)
-{
-	return direction == SEAL ? op->in.len : op->in.len - tag_len;
-}
-
 /* The part of the quick test that differs between packets of like lengths. */
 HOT_INLINE bool aead_surely_has_buffers(const struct wsn_aead_op *op, size_t tag_len, enum direction direction)
 {

@@ -16,6 +16,15 @@ struct engine {
 	const struct algorithm *modes[MODE_COUNT];
 };
 
+#define DECLARE(engine, mode, kind) extern const struct wsn_##kind wsni_##engine##_##mode;
+#define AES_ENGINE(engine) AES_MODES(DECLARE, engine)
+#include "engine/rows.def"
+#undef AES_ENGINE
+AES_MODES(DECLARE, generic128)
+COMMON_MODES(DECLARE, generic64)
+COMMON_MODES(DECLARE, generic96)
+CURUPIRA_MODES(DECLARE, generic96)
+
 #define TEMPLATE(engine, mode, kind) [MODE_##mode] = &wsni_##engine##_##mode.base,
 
 static const struct engine aes_engines[] = {

@@ -27,7 +27,6 @@ static const struct {
 	{ CPU_AVX2, CPU_AESNI },
 	{ CPU_SHANI, CPU_AESNI },
 	{ CPU_AESNI, CPU_SSSE3 },
-	{ CPU_SSSE3, CPU_SSE2 },
 	{ CPU_ARM_AES | CPU_ARM_SHA2, CPU_ARM_AES | CPU_ARM_SHA2 | CPU_NEON },
 };
 
