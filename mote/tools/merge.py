@@ -16,7 +16,7 @@ SETTLED = {
     "ifdef WSN_CIPHER_SIMD": False,
 }
 # Guarded all the same, these depend on macros of the unit that includes them.
-TEMPLATES = re.compile(r"mode/(?!exports)|engine/")
+TEMPLATES = re.compile(r"mode/|engine/")
 COMMENTS_AND_STRINGS = r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"'
 TAG = r"(?:struct|union|enum) \w+"
 
