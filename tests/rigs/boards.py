@@ -18,7 +18,7 @@ CACHE = Path(os.environ.get("WSN_RIG_CACHE", Path.home() / ".cache/wsncrypto"))
 BUILDS = Path(os.environ.get("WSN_RIG_BUILDS", SOURCE / "build-rigs"))
 RELEASE = platform.freedesktop_os_release().get("VERSION_CODENAME", "")
 LIBRARIES = (
-    *("libc6-dev", "libgcc-s1", "libsodium-dev", "libssl-dev", "libcmocka-dev", "libinih-dev", "libjansson-dev"),
+    *("libc6-dev", "libgcc-s1", "libsodium-dev", "libssl-dev", "libcmocka-dev", "libjansson-dev"),
     *("libpcap-dev", "libsqlite3-dev", "libsystemd-dev", "libmosquitto-dev", "libgpiod-dev"),
 )
 
