@@ -31,7 +31,7 @@ static const char *parse_serial(struct endpoint *endpoint, char *rest)
 	return NULL;
 }
 
-static const char *parse_address(struct endpoint *endpoint, char *rest, unsigned usual_port)
+static const char *parse_host_port(struct endpoint *endpoint, char *rest, unsigned usual_port)
 {
 	const char *host;
 	unsigned port;
@@ -58,7 +58,7 @@ static const char *parse_broker(struct endpoint *endpoint, char *rest)
 	endpoint->path = intern("%.*s", len, slash + 1);
 	endpoint->tls = endpoint->scheme[strlen(endpoint->scheme) - 1] == 's';
 	*slash = '\0';
-	return parse_address(endpoint, rest + 2, endpoint->tls ? 8883 : 1883);
+	return parse_host_port(endpoint, rest + 2, endpoint->tls ? 8883 : 1883);
 }
 
 static const char *parse_rest(struct endpoint *endpoint, enum syntax syntax, char *rest)
@@ -67,7 +67,7 @@ static const char *parse_rest(struct endpoint *endpoint, enum syntax syntax, cha
 	case SYNTAX_SERIAL:
 		return parse_serial(endpoint, rest);
 	case SYNTAX_ADDRESS:
-		return parse_address(endpoint, rest + strspn(rest, "/"), 0);
+		return parse_host_port(endpoint, rest + strspn(rest, "/"), 0);
 	case SYNTAX_BROKER:
 		return parse_broker(endpoint, rest);
 	default:

@@ -6,6 +6,7 @@ import random
 import resource
 import shutil
 import signal
+import socket
 import subprocess
 import threading
 import time
@@ -14,8 +15,12 @@ import unittest
 from support import data_file
 
 from bridge import motes
-from bridge.harness import FULL, Case, names, needs_broker, needs_real_process, until
+from bridge.harness import FULL, PATIENCE, Case, names, needs_broker, needs_real_process, until
 from bridge.test_links import OPENWSN_KEYS
+
+
+def envelope(wire):
+    return json.dumps({"gateway": "roof", "frame": wire.hex()})
 
 
 def first_arrivals(records):
@@ -114,8 +119,13 @@ class Sink(Case):
         self.assertEqual(subscriber.poll(), [])
         self.assertEqual(start("open sesame\r\n", "broker.pem").wait(), 0)
         self.assertEqual(names(subscriber.wait(500)), [(1, n) for n in range(500)])
+        central = self.new_site()
+        login = ["--mqtt-user", "roof", "--mqtt-password-file", site.path("password"), "--mqtt-ca-file", certificate]
+        central.start(broker.url("raw", "mqtts"), *login).wait_healthy()
+        link = site.capture(motes.frame(2, n) for n in range(3000))
+        site.succeed("run", *site.options(link, *login, out=broker.url("raw", "raw-mqtts")))
+        self.assertEqual(names(central.wait_records(3000)), [(2, n) for n in range(3000)])
         site.path("password").chmod(0o644)
-        login = ["--mqtt-user", "roof", "--mqtt-password-file", site.path("password")]
         self.assertIn("chmod 600", site.refuse("check", *site.options("udp:1", *login, out=broker.url("farm"))))
 
 
@@ -182,7 +192,7 @@ class Gateways(Case):
         self.assertEqual(names(self.site.wait_records(1)), [(1, 1)])
 
     def forward(self, broker, frames):
-        lines = "\n".join(json.dumps({"gateway": "roof", "frame": wire.hex()}) for wire in frames)
+        lines = "\n".join(map(envelope, frames))
         subprocess.run(broker.client("mosquitto_pub", "-t", "raw", "-l"), input=lines, text=True, check=True)
 
     @needs_real_process
@@ -201,21 +211,54 @@ class Gateways(Case):
             until(lambda site=site: (1, 50) in names(site.records()), "the last frame")
             self.assertEqual(names(site.records()), [(1, n) for n in range(51)])
 
-    def test_past_the_budget_a_backlog_is_not_held_up_and_a_clean_stop_acknowledges_the_rest(self):
+    def test_a_clean_stop_acknowledges_what_was_waiting_for_a_commit(self):
         broker = self.site.broker()
-        options = broker.url("raw"), "--mqtt-version", "3.1.1", "--write-budget", 0
-        central = self.site.start(*options)
+        central = self.site.start(broker.url("raw"), "--write-budget", 0)
         central.wait_healthy()
+        time.sleep(0.5)
+        self.forward(broker, [motes.frame(1, 0)])
+        until(lambda: central.status()["frames"]["received"], "the frame")
         central.stop()
-        # At the broker's 20 messages for each 5 s commit, these would outlast the harness's patience.
-        self.forward(broker, (motes.frame(1, n) for n in range(3005)))
-        central = self.site.start(*options)
-        until(lambda: central.status()["frames"]["received"] == 3005, "the backlog")
-        central.stop()
-        central = self.site.start(*options[:3])
-        self.forward(broker, [motes.frame(1, 3005)])
-        self.assertEqual(names(self.site.wait_records(3006)), [(1, n) for n in range(3006)])
+        central = self.site.start(broker.url("raw"))
+        self.forward(broker, [motes.frame(1, 1)])
+        self.assertEqual(names(self.site.wait_records(2)), [(1, 0), (1, 1)])
         self.assertEqual(central.status()["frames"]["received"], 1)
+
+    def test_past_the_budget_a_broker_with_a_small_window_is_not_kept_waiting(self):
+        """Mosquitto 2.0.11 overruns its window, so this plays a broker that keeps to one, in MQTT 3.1.1."""
+        server = self.site.cleanup.enter_context(socket.create_server(("127.0.0.1", 0)))
+        link = f"mqtt://127.0.0.1:{server.getsockname()[1]}/raw"
+        central = self.site.start(link, "--mqtt-version", "3.1.1", "--write-budget", 0)
+        with server.accept()[0] as client, client.makefile("rb") as stream:
+            client.settimeout(PATIENCE)
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+            def packet():
+                kind, length = stream.read(2)
+                return kind, stream.read(length)
+
+            packet()
+            client.sendall(b"\x20\x02\x00\x00")
+            client.sendall(b"\x90\x03" + packet()[1][:2] + b"\x01")
+            deadline = time.monotonic() + PATIENCE  # 40 commits that each waited 5 s would pass it
+            for first in range(0, 200, 5):
+                ids = [(n + 1).to_bytes(2, "big") for n in range(first, first + 5)]
+                for n, packet_id in enumerate(ids, first):
+                    body = b"\x00\x03raw" + packet_id + envelope(motes.frame(1, n, b"x")).encode()
+                    client.sendall(bytes([0x32, len(body)]) + body)
+                self.assertEqual([packet() for _ in ids], [(0x40, packet_id) for packet_id in ids])
+                self.assertEqual(central.status()["frames"]["accepted"], first + 5)
+                self.assertLess(time.monotonic(), deadline)
+
+    @unittest.skipUnless(FULL, "takes two minutes")
+    def test_a_backlog_under_the_cap_on_failures_ends_although_it_outlasts_the_keep_alive(self):
+        broker = self.site.broker()
+        central = self.site.start(broker.url("raw"), "--max-failures", 30)
+        central.wait_healthy()
+        central.process.send_signal(signal.SIGSTOP)
+        self.forward(broker, [*(motes.forged(1, n) for n in range(2400)), motes.frame(2, 0)])
+        central.process.send_signal(signal.SIGCONT)
+        self.assertEqual(names(self.site.wait_records(1)), [(2, 0)])
 
     def test_a_bridge_with_keys_forwards_frames_that_it_refuses(self):
         broker = self.site.broker()

@@ -1,8 +1,7 @@
 #include "common/serial/serial.h"
 
-#include <strings.h>
-
 #include "common/report.h"
+#include "common/text.h"
 
 static const struct serial_framing *const framings[] = {
 	&serial_slip, &serial_sensniff, &serial_nrf, &serial_openwsn, &serial_tinyos, &serial_sf,
@@ -11,7 +10,7 @@ static const struct serial_framing *const framings[] = {
 const struct serial_framing *serial_framing_find(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(framings); i++)
-		if (strcasecmp(name, framings[i]->name) == 0)
+		if (same_word(name, framings[i]->name))
 			return framings[i];
 	return NULL;
 }
