@@ -152,6 +152,7 @@ static bool screen(struct wsn_gateway *gateway, struct slot *slot, struct stream
 	if (is_jump(gateway, stream, jump_start(gateway, slot, stream, position), position)) {
 		bool kept = wsni_held_start(stream, slot->verdict.rx, slot->wire, position);
 
+		stream->excused = false;
 		stream_touch(gateway, stream);
 		withhold(slot, kept ? WSN_VERDICT_HELD : WSN_VERDICT_TABLE_FULL,
 			 "far ahead of its sender's last frame");

@@ -119,7 +119,8 @@ static void write_stream(struct batch *batch, const struct stream *stream)
 	record_start_value(batch);
 	write_u8(out, (stream->started ? IS_STARTED : 0U) | (stream->readmitted ? IS_READMITTED : 0U) |
 			      (stream->excused ? IS_EXCUSED : 0U) | (stream->early_count ? HAS_EARLY : 0U) |
-			      (stream->recent[0].digest ? HAS_RECENT : 0U) | (stream->held ? HAS_HELD : 0U));
+			      (stream->recent[0].digest ? HAS_RECENT : 0U) | (stream->held ? HAS_HELD : 0U) |
+			      (stream->spent ? HAS_SPENT : 0U));
 	write_varint(out, stream->highest);
 	write_u16_le(out, stream->mark);
 	if (stream->early_count) {
@@ -134,6 +135,8 @@ static void write_stream(struct batch *batch, const struct stream *stream)
 	}
 	if (stream->held)
 		write_held(out, stream->held);
+	if (stream->spent)
+		write_varint(out, stream->spent);
 	write_gaps(out, stream);
 	record_end(batch);
 }

@@ -112,6 +112,8 @@ wsn_status wsn_gateway_add_mote(struct wsn_gateway *gateway, const struct wsn_mo
 
 void wsni_stream_readmit(struct wsn_gateway *gateway, struct stream *stream)
 {
+	if (stream_is_rival(gateway, stream))
+		stream->spent = wsni_stream_spent(stream);
 	wsni_held_drop(gateway, stream);
 	wsni_stream_forget(stream);
 	stream->readmitted = true;

@@ -23,7 +23,8 @@ enum {
 	HAS_EARLY = 8,
 	HAS_RECENT = 16,
 	HAS_HELD = 32,
-	ALL_FLAGS = 63
+	HAS_SPENT = 64,
+	ALL_FLAGS = 127
 };
 enum { HAS_TIME = 1, HAS_RSSI = 2, HAS_CHANNEL = 4 };
 

@@ -128,6 +128,7 @@ static wsn_status restore_stream_value(struct wsn_gateway *gateway, struct strea
 	}
 	if (flags & HAS_HELD)
 		status = restore_held(gateway, stream, in);
+	stream->spent = flags & HAS_SPENT ? (uint32_t)read_varint(in, UINT32_MAX) : 0;
 	return status ? status : restore_gaps(stream, in, gateway->config.out_of_order);
 }
 

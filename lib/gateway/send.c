@@ -42,16 +42,6 @@ bool wsni_sent_by_us(const struct wsn_gateway *gateway, const struct slot *slot,
 	       (index != NONE && counter < gateway->counters.at[index].next);
 }
 
-/* Whether a stream shows someone else using the gateway's nonces. */
-static bool stream_is_rival(const struct wsn_gateway *gateway, const struct stream *stream)
-{
-	if (stream->excused)
-		return false;
-	if (is_family(gateway, WSN_FAMILY_NATIVE))
-		return stream->id.lane & LANE_REPLY;
-	return is_our_origin(gateway, stream->id.origin, stream->id.lane);
-}
-
 static bool has_rival(const struct wsn_gateway *gateway, uint64_t address)
 {
 	unsigned lane = is_family(gateway, WSN_FAMILY_TINYSEC) ? LANE_SHORT : 0;
@@ -295,9 +285,7 @@ wsn_status wsn_gateway_allow_sending(struct wsn_gateway *gateway, const char *ke
 
 		if (!stream_is_rival(gateway, stream))
 			continue;
-		if (!(stream->id.lane & LANE_ASN))
-			secret_raise_floor(ring, &ring->secrets.at[stream->id.secret],
-					   (uint32_t)(stream->held ? stream->held->position : stream->highest) + 1);
+		secret_raise_floor(ring, &ring->secrets.at[stream->id.secret], wsni_stream_spent(stream));
 		stream->excused = true;
 		stream_touch(gateway, stream);
 	}

@@ -170,6 +170,16 @@ HOT_INLINE bool is_our_origin(const struct wsn_gateway *gateway, uint64_t origin
 	       (!(lane & LANE_SHORT) || is_family(gateway, WSN_FAMILY_TINYSEC));
 }
 
+/* Whether a stream shows someone else using the gateway's nonces. */
+static inline bool stream_is_rival(const struct wsn_gateway *gateway, const struct stream *stream)
+{
+	if (stream->excused)
+		return false;
+	if (is_family(gateway, WSN_FAMILY_NATIVE))
+		return stream->id.lane & LANE_REPLY;
+	return is_our_origin(gateway, stream->id.origin, stream->id.lane);
+}
+
 /* motes.c. Look-ups give NONE for a stranger, and the calls that add give it when there is no room. */
 
 HOT_INLINE uint32_t mote_find(const struct wsn_gateway *gateway, uint64_t address)

@@ -11,6 +11,15 @@ void wsni_stream_forget(struct stream *stream)
 	memset(stream->recent, 0, sizeof(stream->recent));
 }
 
+uint32_t wsni_stream_spent(const struct stream *stream)
+{
+	uint32_t end = (uint32_t)(stream->held ? stream->held->position : stream->highest) + 1;
+
+	if (stream->id.lane & LANE_ASN)
+		return 0;
+	return end > stream->spent ? end : stream->spent;
+}
+
 static uint32_t gap_find(const struct stream *stream, uint64_t position)
 {
 	uint32_t low = 0, high = stream->gaps.count;

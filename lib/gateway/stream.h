@@ -64,6 +64,7 @@ struct stream {
 	/* The marks of all frames accepted below early_end. They tell a restarted mote from a replay of its start. */
 	uint32_t early_end;
 	uint16_t early[EARLY_FRAMES];
+	uint32_t spent; /* a rival may have used the counters below this before it was readmitted */
 	struct recent_frame recent[RECENT_FRAMES]; /* TSCH; newest first */
 };
 
@@ -85,6 +86,8 @@ HOT_INLINE uint16_t frame_mark(struct wsn_bytes wire)
 
 /* Makes every position fresh. */
 void wsni_stream_forget(struct stream *stream);
+/* The first counter above all that its sender is known to have used; 0 for ASNs. */
+uint32_t wsni_stream_spent(const struct stream *stream);
 bool wsni_stream_awaits(const struct stream *stream, uint64_t position);
 /* position is above the highest, or awaited. */
 void wsni_stream_accept(struct stream *stream, uint64_t position, uint16_t mark, bool keep_gaps);

@@ -1,6 +1,6 @@
 site_lib = static_library('test_site', 'site.c', dependencies: test_dep)
 
-foreach name : ['codec', 'keys', 'replay', 'send', 'stored', 'tsch', 'vectors']
+foreach name : ['codec', 'daemon', 'keys', 'replay', 'send', 'stored', 'tsch', 'vectors']
   test(
     'frame_' + name,
     executable('test_' + name, 'test_' + name + '.c', link_with: site_lib, dependencies: test_dep),

@@ -168,6 +168,32 @@ static void rival_with_our_nonces_stops_sending(void **state)
 	}
 }
 
+/* The operator's word covers only what this gateway sent. */
+static void rivals_counters_outlast_its_readmission(void **state)
+{
+	static const char *const stacks[] = { "ieee802154", "tinysec", "native" };
+
+	(void)state;
+	for (size_t i = 0; i < COUNT(stacks); i++) {
+		struct site *site = sender_new(stacks[i]);
+
+		allow(site, 0);
+		if (strcmp(stacks[i], "native") == 0) {
+			site_sends(site, WSN_FRAME_DOWNLINK, MOTE);
+			site->header.dst = tx.dst;
+		} else {
+			site_sends(site, WSN_FRAME_DATA, site->config.address);
+		}
+		assert_verdict(site_next(site, 5000), "ok");
+		wsn_gateway_readmit_all(site->gateway);
+		assert_verdict(site_next(site, 3), "ok");
+		site_commit(site);
+		allow(site, 0);
+		assert_ok(send_one(site));
+		assert_int_equal(header.counter, 5001);
+	}
+}
+
 static void reply_follows_what_the_mote_last_sent(void **state)
 {
 	static const uint16_t short_address = 0x7c01;
@@ -359,6 +385,7 @@ int main(void)
 		cmocka_unit_test(first_send_also_records_the_other_keys_bars),
 		cmocka_unit_test(counters_never_wrap),
 		cmocka_unit_test(rival_with_our_nonces_stops_sending),
+		cmocka_unit_test(rivals_counters_outlast_its_readmission),
 		cmocka_unit_test(reply_follows_what_the_mote_last_sent),
 		cmocka_unit_test(what_cannot_be_sent_is_refused),
 		cmocka_unit_test(backup_also_bars_a_key_that_comes_back_later),
