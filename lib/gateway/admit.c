@@ -37,7 +37,8 @@ HOT_INLINE void note_mote(struct wsn_gateway *gateway, const struct slot *slot, 
 	}
 	mote->key = key;
 	mote->key_index = (uint8_t)key_index_of(header);
-	if (!mote->has_pan && (header->src.has_pan || header->dst.has_pan) && header->src.pan != WSN_BROADCAST) {
+	if ((!mote->has_pan || (mote->pan != header->src.pan && !mote->pan_is_given)) &&
+	    (header->src.has_pan || header->dst.has_pan) && header->src.pan != WSN_BROADCAST) {
 		mote->has_pan = true;
 		mote->pan = header->src.pan;
 	}

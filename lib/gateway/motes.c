@@ -70,7 +70,7 @@ static void mote_configure(struct wsn_gateway *gateway, uint32_t index, const st
 {
 	struct mote *mote = &gateway->motes.at[index];
 
-	mote->has_pan = config->has_pan;
+	mote->has_pan = mote->pan_is_given = config->has_pan;
 	mote->pan = config->pan;
 	mote->readmit_unasked = config->readmit_unasked;
 	mote->has_short = config->short_count;

@@ -21,6 +21,7 @@ struct mote {
 	uint16_t pan, short_address;
 	uint8_t level, key_index;
 	bool has_pan, has_short, readmit_unasked;
+	bool pan_is_given; /* else it is that of its last frame */
 	uint64_t duplicates, missed, refused;
 };
 

@@ -144,7 +144,7 @@ static void inherit_mote(struct wsn_gateway *gateway, const struct wsn_gateway *
 	mote->level = from->level;
 	mote->key_index = from->key_index;
 	mote->key = key != NONE ? key : mote->key;
-	if (!mote->has_pan) {
+	if (!mote->has_pan && !from->pan_is_given) {
 		mote->has_pan = from->has_pan;
 		mote->pan = from->pan;
 	}

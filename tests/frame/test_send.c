@@ -223,6 +223,25 @@ static void reply_follows_what_the_mote_last_sent(void **state)
 	assert_false(header.ack_request);
 }
 
+static void reply_follows_a_mote_to_another_pan_unless_one_is_given(void **state)
+{
+	struct site *site = sender_new("thread");
+	struct wsn_mote_config *mote = site_add_mote(site, "barn", MOTE, NULL);
+
+	(void)state;
+	for (uint16_t pan = 1; pan <= 4; pan++) {
+		if (pan % 2) {
+			mote->has_pan = pan == 3;
+			mote->pan = 0x7777;
+			allow(site, 0);
+		}
+		site->header.dst.pan = pan;
+		assert_verdict(site_next(site, pan), "ok");
+		assert_ok(send_one(site));
+		assert_int_equal(header.dst.pan, mote->has_pan ? mote->pan : pan);
+	}
+}
+
 static void what_cannot_be_sent_is_refused(void **state)
 {
 	static const uint8_t zeros[200];
@@ -387,6 +406,7 @@ int main(void)
 		cmocka_unit_test(rival_with_our_nonces_stops_sending),
 		cmocka_unit_test(rivals_counters_outlast_its_readmission),
 		cmocka_unit_test(reply_follows_what_the_mote_last_sent),
+		cmocka_unit_test(reply_follows_a_mote_to_another_pan_unless_one_is_given),
 		cmocka_unit_test(what_cannot_be_sent_is_refused),
 		cmocka_unit_test(backup_also_bars_a_key_that_comes_back_later),
 		cmocka_unit_test(records_out_of_order_lower_no_send_counter),
