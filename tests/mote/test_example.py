@@ -51,9 +51,9 @@ class Example(Case):
         self.site.write("keys", KEYS)
         self.eeprom = self.site.path("eeprom")
 
-    def provision(self, address=ADDRESS):
+    def provision(self, address=ADDRESS, *options):
         env = os.environ | {"PATH": f"{BUILD}/cli/wsncrypto:{os.environ['PATH']}"}
-        return simulated.command("example/provision", "--keys", self.site.keys, address, self.eeprom, env=env)
+        return simulated.command("example/provision", "--keys", self.site.keys, *options, address, self.eeprom, env=env)
 
     def power_on(self):
         mote = subprocess.Popen(self.mote_command, stdout=subprocess.DEVNULL)
@@ -106,6 +106,23 @@ class Example(Case):
         self.assertEqual({record["verdict"] for record in self.readings.records}, {"ok"})
         self.assertLessEqual(bridge.status()["frames"]["refused"], 3, "only a frame that a cut broke off")
         self.assertEqual(len(motes.slip_transmissions(bytes(cable.down))), 4)
+
+    def test_an_image_has_its_keys_index(self):
+        for index, options in (("5", []), ("5", ["--index=5"]), ("any", ["--index=5"])):
+            self.site.write("keys", KEYS.replace("[mote", f"index = {index}\n[mote"))
+            self.assertEqual(self.provision(ADDRESS, *options).stderr, "")
+            self.assertEqual(self.eeprom.read_bytes()[9], 5)
+            self.eeprom.unlink()
+
+    def test_no_image_is_made_that_the_gateway_would_refuse(self):
+        for setting, options, cause in (
+            ("index = 5", ["--index=4"], "another index"),
+            ("alg = gcm-aes128", [], "ccm-aes128"),
+            ("tag-len = 16", [], "8-byte tag"),
+        ):
+            self.site.write("keys", KEYS.replace("[mote", f"{setting}\n[mote"))
+            self.assertIn(cause, self.provision(ADDRESS, *options).stderr)
+            self.assertFalse(self.eeprom.exists())
 
     def test_provisioning_never_overwrites_an_image(self):
         self.assertIn("not an address", self.provision("barn").stderr)
