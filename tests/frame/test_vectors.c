@@ -2,22 +2,12 @@
 #include "site.h"
 #include "support/vectors.h"
 
-static uint64_t number_of(const struct vector *vector, const char *field)
-{
-	struct wsn_bytes bytes = vector_bytes(vector, field);
-	uint64_t number = 0;
-
-	for (size_t i = 0; i < bytes.len; i++)
-		number = number << 8 | bytes.data[i];
-	return number;
-}
-
 static void gateway_opens(struct site *site, const struct vector *vector, const struct wsn_frame_header *header)
 {
 	struct wsn_rx rx = {
 		.size = sizeof(rx),
 		.wire = vector_bytes(vector, "frame"),
-		.asn = number_of(vector, "asn"),
+		.asn = vector_number(vector, "asn"),
 		.sender = site->sender,
 		.has_asn = header->uses_asn,
 		.has_sender = true,
@@ -73,9 +63,10 @@ static void every_change_is_refused(const struct site *site, const struct wsn_fr
 static void check_record(struct site *site, const struct vector *vector)
 {
 	struct wsn_bytes wire = guarded_copy(0, vector_bytes(vector, "frame")), pad = vector_bytes(vector, "pad");
-	struct wsn_frame_security security = {
-		.size = sizeof(security), .has_sender = true, .sender = site->sender, .asn = number_of(vector, "asn")
-	};
+	struct wsn_frame_security security = { .size = sizeof(security),
+					       .has_sender = true,
+					       .sender = site->sender,
+					       .asn = vector_number(vector, "asn") };
 	struct wsn_frame_header header = WSN_INIT(wsn_frame_header);
 	struct wsn_buffer out = { guarded(1, wire.len), wire.len, 0 };
 	uint8_t mem[WSN_KEY_MEM];
@@ -112,10 +103,11 @@ static void check_derivation(struct site *site, const struct vector *vector, str
 	struct wsn_buffer secret = { bytes, sizeof(bytes), 0 };
 
 	site->key->secret = master;
-	site->key->sequence = (uint32_t)number_of(vector, "keyseq");
+	site->key->sequence = (uint32_t)vector_number(vector, "keyseq");
 	site->key->alg = vector_text(vector, "alg");
-	site->key->tag_len = (size_t)number_of(vector, "taglen");
-	assert_ok(wsn_frame_derive(&site->network, site->key, site->sender, number_of(vector, "downlink"), &secret));
+	site->key->tag_len = (size_t)vector_number(vector, "taglen");
+	assert_ok(
+		wsn_frame_derive(&site->network, site->key, site->sender, vector_number(vector, "downlink"), &secret));
 	assert_bytes(secret, vector_bytes(vector, "key"));
 }
 
@@ -131,7 +123,7 @@ static void check_on_every_engine(const struct vector *vector, void *stack)
 		site->network.level_2003 = 6;
 		site->network.max_frame_len = WSN_MAX_FRAME_LEN;
 		site->key->secret = vector_bytes(vector, "key");
-		site->sender = number_of(vector, vector_text(vector, "mote") ? "mote" : "src");
+		site->sender = vector_number(vector, vector_text(vector, "mote") ? "mote" : "src");
 		if (master.len)
 			check_derivation(site, vector, master);
 		check_record(site, vector);

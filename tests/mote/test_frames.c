@@ -2,16 +2,6 @@
 #include "fixture.h"
 #include "support/vectors.h"
 
-static uint64_t number(const struct vector *vector, const char *field)
-{
-	struct wsn_bytes bytes = vector_bytes(vector, field);
-	uint64_t value = 0;
-
-	for (size_t i = 0; i < bytes.len; i++)
-		value = value << 8 | bytes.data[i];
-	return value;
-}
-
 static void assert_same(struct wsn_buffer got, struct wsn_bytes wanted)
 {
 	assert_int_equal(got.len, wanted.len);
@@ -22,13 +12,14 @@ static void check_native(const struct vector *vector, void *checked)
 {
 	struct wsn_bytes frame = guarded_copy(0, vector_bytes(vector, "frame"));
 	struct wsn_bytes payload = vector_bytes(vector, "payload");
-	struct wsn_mote_native link = { number(vector, "mote"), frame.data[0] >> 2 & 7, !(frame.data[0] & 3) };
+	struct wsn_mote_native link = { vector_number(vector, "mote"), frame.data[0] >> 2 & 7, !(frame.data[0] & 3) };
 	struct wsn_buffer out = ROOM(frame.len);
 	struct mote mote;
 
-	provision(&mote, vector_text(vector, "alg"), vector_bytes(vector, "key"), (size_t)number(vector, "taglen"));
-	resume_at(&mote, (uint32_t)number(vector, "counter"));
-	if (number(vector, "downlink")) {
+	provision(&mote, vector_text(vector, "alg"), vector_bytes(vector, "key"),
+		  (size_t)vector_number(vector, "taglen"));
+	resume_at(&mote, (uint32_t)vector_number(vector, "counter"));
+	if (vector_number(vector, "downlink")) {
 		assert_ok(wsn_mote_native_receive(&mote.channel, &link, frame, &out));
 		assert_same(out, payload);
 		assert_int_equal(wsn_mote_native_receive(&mote.channel, &link, frame, &out), WSN_E_REPLAY);
@@ -53,7 +44,7 @@ static void check_tinysec_as(const struct vector *vector, bool gcm)
 	struct mote mote;
 
 	provision(&mote, gcm ? "gcm-aes128" : "tinysec", vector_bytes(vector, "key"), gcm ? 8 : 4);
-	if (number(vector, "mode") == 1) {
+	if (vector_number(vector, "mode") == 1) {
 		assert_int_equal(wsn_mote_tinysec_receive(&mote.channel, &to, frame, &out), WSN_E_POLICY);
 		return;
 	}

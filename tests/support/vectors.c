@@ -102,3 +102,13 @@ struct wsn_bytes vector_bytes(const struct vector *vector, const char *field)
 	assert_true(found->is_hex);
 	return (struct wsn_bytes){ found->bytes, found->len };
 }
+
+uint64_t vector_number(const struct vector *vector, const char *field)
+{
+	struct wsn_bytes bytes = vector_bytes(vector, field);
+	uint64_t number = 0;
+
+	for (size_t i = 0; i < bytes.len; i++)
+		number = number << 8 | bytes.data[i];
+	return number;
+}

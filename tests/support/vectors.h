@@ -17,5 +17,7 @@ void for_each_vector(const char *name, void (*check)(const struct vector *vector
 const char *vector_text(const struct vector *vector, const char *field);
 /* A hex field, valid until check returns. A missing field has NULL data. */
 struct wsn_bytes vector_bytes(const struct vector *vector, const char *field);
+/* A hex field as a big-endian number; 0 if it is missing. */
+uint64_t vector_number(const struct vector *vector, const char *field);
 
 #endif
