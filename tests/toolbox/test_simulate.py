@@ -107,7 +107,7 @@ class Simulate(ToolboxTest):
 
     def test_lines_of_hex_replace_earlier_ones_but_no_keys(self):
         command = ["simulate", "--keys", self.file(PLAIN), "--frames", 1, "--out"]
-        for text in (PLAIN, KEY + "\n", 2 * KEY):
+        for text in (PLAIN, KEY + "\n", 2 * KEY, KEY[:20] + "\n", KEY + "\n\n", f"{KEY}\n{KEY}\n", 3 * KEY, 4 * KEY):
             path = self.file(text)
             self.refuses("may hold keys", *command, f"hex:{path}")
             self.assertEqual(path.read_text(), text)
@@ -116,6 +116,11 @@ class Simulate(ToolboxTest):
             before = path.read_text()
             self.call(*command, f"hex:{path}")
             self.assertNotEqual(path.read_text(), before)
+
+    def test_a_serial_framing_adds_to_no_file(self):
+        path = self.file(KEY)
+        self.refuses("is not a terminal", "simulate", "--keys", self.file(PLAIN), "--rate=0", f"--out=slip:{path}")
+        self.assertEqual(path.read_text(), KEY)
 
     def test_mistakes_are_named(self):
         cases = {

@@ -30,31 +30,47 @@ struct air {
 	uint32_t sent;
 };
 
-/* Anything but lines of hex, such as an earlier run wrote; or a lone line as long as an AES key. */
-static bool may_hold_keys(const char *path)
+static bool is_file_with_contents(const char *path)
 {
-	char start[128] = "";
 	struct stat status;
-	struct input in;
 
-	if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-		return false;
-
-	ssize_t len = input_open(&in, path) ? input_read(&in, start, sizeof(start) - 1) : -1;
-	ssize_t digits = (ssize_t)strcspn(start, "\n");
-	bool lone_key = len <= digits + 1 && (digits == 32 || digits == 48 || digits == 64);
-	bool hex = (ssize_t)strspn(start, "0123456789abcdef\n") == len;
-
-	input_close(&in);
-	sodium_memzero(start, sizeof(start));
-	return !hex || lone_key;
+	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size;
 }
 
-static bool open_file(struct air *air, const char *path)
+static bool is_usual_key_len(size_t len)
+{
+	for (size_t i = 0; wsn_aead_at(i); i++)
+		if (wsn_aead_describe(wsn_aead_at(i))->key.usual == len)
+			return true;
+	return len == WSN_MAX_SECRET_LEN;
+}
+
+/* Anything but lines of hex, such as an earlier run wrote; or just enough hex, on however many lines, for one key.
+ * A few frames may be as long as a key, but then the first has the length and the control field of this run's. */
+static bool may_hold_keys(const char *path, struct wsn_bytes first)
+{
+	char start[256] = "", control[4] = "";
+	size_t digits = 0;
+	struct input in;
+
+	ssize_t len = input_open(&in, path) ? input_read(&in, start, sizeof(start) - 1) : -1;
+	bool frames = (ssize_t)strspn(start, "0123456789abcdef\n") == len;
+
+	for (ssize_t i = 0; i < len; i++)
+		digits += start[i] != '\n';
+	put_hex(control, (struct wsn_bytes){ first.data, first.len ? 2 : 0 });
+	if (frames && is_usual_key_len(digits / 2))
+		frames = strcspn(start, "\n") == 2 * first.len && memcmp(start, control, sizeof(control)) == 0;
+	input_close(&in);
+	sodium_memzero(start, sizeof(start));
+	return !frames;
+}
+
+static bool open_file(struct air *air, const char *path, struct wsn_bytes first)
 {
 	if (air->kind != KIND_HEX && strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
 		return report_error("a capture is binary: redirect it, or give --out pcap:FILE");
-	if (air->kind == KIND_HEX && may_hold_keys(path))
+	if (air->kind == KIND_HEX && is_file_with_contents(path) && may_hold_keys(path, first))
 		return report_error("%s may hold keys, and would be overwritten; remove it or name another", path);
 	air->file = air->kind == KIND_HEX ? output_open(path) : pcap_output_open(path, air->link_type);
 	return air->file;
@@ -79,7 +95,10 @@ static bool open_terminal(struct air *air, const char *path)
 {
 	struct termios mode;
 
-	air->fd = strcmp(path, "-") == 0 ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+	if (is_file_with_contents(path))
+		return report_error("%s is not a terminal, and what it holds would be spoiled; give - and redirect it",
+				    path);
+	air->fd = strcmp(path, "-") == 0 ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
 	if (air->fd < 0)
 		return report_error("%s: %s", air->place, strerror(errno));
 	if (strcmp(path, "-") == 0 || tcgetattr(air->fd, &mode) != 0)
@@ -89,7 +108,7 @@ static bool open_terminal(struct air *air, const char *path)
 	       report_error("%s: %s", air->place, strerror(errno));
 }
 
-static bool open_place(struct air *air, enum wsn_family family)
+static bool open_place(struct air *air, enum wsn_family family, struct wsn_bytes first)
 {
 	const char *where = strchr(air->place, ':');
 	char name[16];
@@ -105,17 +124,17 @@ static bool open_place(struct air *air, enum wsn_family family)
 	air->kind = i < KIND_SERIAL ? (enum kind)i : KIND_SERIAL;
 	air->link_type = air->kind == KIND_TAP ? LINK_TAP : link_type_for(family);
 	air->framing = serial_framing_find(kind_names[i]);
-	return air->kind <= KIND_HEX ? open_file(air, where)
+	return air->kind <= KIND_HEX ? open_file(air, where, first)
 	       : air->framing	     ? open_terminal(air, where)
 				     : open_socket(air, where);
 }
 
-struct air *air_open(const char *place, enum wsn_family family)
+struct air *air_open(const char *place, enum wsn_family family, struct wsn_bytes first)
 {
 	struct air *air = must_have(malloc(sizeof(*air)));
 
 	*air = (struct air){ .place = place, .fd = -1 };
-	if (open_place(air, family))
+	if (open_place(air, family, first))
 		return air;
 	air_close(air);
 	return NULL;

@@ -6,8 +6,9 @@
 
 struct air;
 
-/* `place` is KIND:WHERE, and must outlive it. Returns NULL after reporting why. */
-struct air *air_open(const char *place, enum wsn_family family);
+/* `place` is KIND:WHERE, and must outlive it. `first` is the frame that will be sent first, if there is one.
+ * Returns NULL after reporting why. */
+struct air *air_open(const char *place, enum wsn_family family, struct wsn_bytes first);
 /* Whether something is listening as the frames go out. */
 bool air_is_live(const struct air *air);
 /* rx->wire has no FCS. These three return false after reporting why. */

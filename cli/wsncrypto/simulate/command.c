@@ -45,10 +45,10 @@ static bool wait_until(struct simulation *job, double seconds)
 }
 
 /* Not before the first frame, so that a mistake leaves an earlier file as it was. */
-static bool go_on_air(struct simulation *job)
+static bool go_on_air(struct simulation *job, struct wsn_bytes first)
 {
 	if (!job->air) {
-		job->air = air_open(job->out, job->family);
+		job->air = air_open(job->out, job->family, first);
 		clock_gettime(CLOCK_MONOTONIC, &job->began);
 	}
 	return job->air;
@@ -58,7 +58,7 @@ static bool hear(void *user, const struct wsn_rx *rx)
 {
 	struct simulation *job = user;
 
-	if (!go_on_air(job))
+	if (!go_on_air(job, rx->wire))
 		return false;
 	if (job->rate > 0 && !wait_until(job, (double)(job->totals.heard - 1) / job->rate))
 		return false;
@@ -120,7 +120,8 @@ static bool run(struct simulation *job, const struct keyfile *keys, struct seale
 		return false;
 	job->family = stack_of(keys)->family;
 
-	bool played = traffic_play(&job->plan, sealer, hear, job, &job->totals) && go_on_air(job);
+	bool played =
+		traffic_play(&job->plan, sealer, hear, job, &job->totals) && go_on_air(job, (struct wsn_bytes){ 0 });
 
 	if ((job->air && !air_close(job->air)) || !played)
 		return false;
