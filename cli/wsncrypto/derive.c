@@ -10,7 +10,8 @@ struct request {
 
 static bool derive(const struct request *request, const struct keyfile *keys, struct sealer *sealer)
 {
-	struct wsn_frame_header header = { .type = WSN_FRAME_DATA };
+	const struct wsn_frame_header header = { .type = WSN_FRAME_DATA };
+	struct wsn_address mote = { 0 };
 
 	/* Or a forgotten --stack would hand a mote the master key, as if it were its own. */
 	if (stack_of(keys)->family != WSN_FAMILY_NATIVE && !stack_is_thread(keys->network.format))
@@ -18,13 +19,14 @@ static bool derive(const struct request *request, const struct keyfile *keys, st
 			"only the native and thread stacks derive keys, but this is %s; name one with --stack",
 			stack_of(keys)->name);
 	if (!sealer_init(sealer, keys, request->key_name) ||
-	    (request->mote && !network_address(keys, "mote", request->mote, &header.dst)))
+	    (request->mote && !network_address(keys, "mote", request->mote, &mote)))
 		return false;
 	if (!request->mote && stack_of(keys)->family == WSN_FAMILY_NATIVE)
 		return report_error("each native mote has keys of its own: name one with --mote");
 	if (request->downlink && stack_of(keys)->family != WSN_FAMILY_NATIVE)
 		return report_error("--downlink is for the native stack, but this is %s", stack_of(keys)->name);
-	sealer->receiver = network_mote(keys, &header.dst);
+	sealer->security.has_sender = request->mote;
+	sealer->security.sender = network_mote(keys, &mote);
 
 	const struct wsn_key_config *key = sealer_choose(sealer, &header);
 	struct wsn_buffer secret = { sealer->memory->bytes, sizeof(sealer->memory->bytes), 0 };
@@ -32,7 +34,7 @@ static bool derive(const struct request *request, const struct keyfile *keys, st
 	if (!key)
 		return false;
 
-	wsn_status status = wsn_frame_derive(&keys->network, key, sealer->receiver, request->downlink, &secret);
+	wsn_status status = wsn_frame_derive(&keys->network, key, sealer->security.sender, request->downlink, &secret);
 
 	sealer->memory->len = secret.len;
 	return status ? report_error("key \"%s\": %s", key->name, wsn_status_text(status))

@@ -81,6 +81,16 @@ static bool set_pan(const char *option, const char *text, struct wsn_address *ad
 	       report_error("--%s takes 16 bits in hex, as in 0xabcd, or none", option);
 }
 
+/* The sender's, else the receiver's, else the stack's, which dst holds. */
+static uint16_t usual_pan(const struct keyfile *keys, const struct keyfile_mote *mote, struct wsn_address dst)
+{
+	if (dst.len && !(mote && mote->config.has_pan)) {
+		dst.has_pan = keyfile_mote_with(keys, &dst); /* if none has it in the stack's PAN, any PAN will do */
+		mote = keyfile_mote_with(keys, &dst);
+	}
+	return mote && mote->config.has_pan ? mote->config.pan : dst.pan;
+}
+
 static bool set_addresses(const struct header_options *options, struct sealer *sealer, struct wsn_frame_header *header)
 {
 	const struct keyfile *keys = sealer->keys;
@@ -99,12 +109,12 @@ static bool set_addresses(const struct header_options *options, struct sealer *s
 
 	struct wsn_address source = header->src;
 
-	source.has_pan = options->pan || options->src_pan;
+	source.has_pan = !native && (options->pan || options->src_pan);
 
 	const struct keyfile_mote *mote = source.len ? keyfile_mote_with(keys, &source) : NULL;
 
-	if (mote && mote->config.has_pan && !source.has_pan)
-		header->src.pan = header->dst.pan = mote->config.pan;
+	if (!source.has_pan)
+		header->src.pan = header->dst.pan = usual_pan(keys, mote, header->dst);
 	if (!header->dst.len && header->src.len && !options->pan && !options->src_pan) {
 		header->src.has_pan = header->dst.has_pan;
 		header->dst.has_pan = false;

@@ -56,11 +56,14 @@ static const struct wsn_key_config *own_key(const struct sealer *sealer, uint64_
 
 const struct wsn_key_config *sealer_choose(const struct sealer *sealer, const struct wsn_frame_header *header)
 {
+	/* A native frame is under one mote's keys: the receiver's for a downlink, else the sender's. */
+	bool downlink = header->type == WSN_FRAME_DOWNLINK;
+	bool uplink = !downlink && stack_of(sealer->keys)->family == WSN_FAMILY_NATIVE;
 	const struct wsn_key_config *choices[] = {
 		sealer->named,
 		header->type == WSN_FRAME_BEACON ? sealer->for_beacons : NULL,
-		sealer->security.has_sender ? own_key(sealer, sealer->security.sender) : NULL,
-		header->dst.len ? own_key(sealer, sealer->receiver) : NULL,
+		sealer->security.has_sender && !downlink ? own_key(sealer, sealer->security.sender) : NULL,
+		header->dst.len && !uplink ? own_key(sealer, sealer->receiver) : NULL,
 		sealer->for_data,
 	};
 
@@ -75,8 +78,8 @@ static void name_key(const struct keyfile *keys, const struct wsn_key_config *ke
 {
 	if (stack_is_thread(keys->network.format)) {
 		header->key_index = (uint8_t)(key->sequence % THREAD_INDEX_COUNT + 1);
-	} else if (!key->any_index) {
-		header->key_index = key->index;
+	} else if (!key->any_index || key->source.len) {
+		header->key_index = key->any_index ? header->key_index : key->index;
 		header->key_id_mode = key->source.len == 8 ? 3 : key->source.len ? 2 : key->index != 0;
 		memcpy(header->key_source, key->source.data, key->source.len);
 	}

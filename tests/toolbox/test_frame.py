@@ -166,6 +166,24 @@ class Frame(ToolboxTest):
         derived = {self.text("derive", "--keys", self.file(native), "--mote", mote, "-") for mote in (MOTE, "0x0102")}
         self.assertEqual(len(derived), 1)
 
+    def test_deframe_finds_the_key_that_it_chooses(self):
+        own = f"[key own]\nsecret = {OTHER_KEY}\nmote = barn\n"
+        native = KEYS.replace("ieee802154", "native")
+        for keys, options, key in (
+            (KEYS.replace("any", "any\nsource = 01020304"), ["--src", MOTE], "net"),
+            (KEYS + "pan = 0xface\n" + own, ["--src", PEER, "--dst=0x0102"], "own"),
+            (native + own, ["--src", PEER, "--dst=barn"], "net"),
+            (native + own, ["--type=downlink", "--src=barn", "--dst", PEER], "net"),
+            (native + "pan = 0xface\n", ["--src=0x0102", "--pan=0x0001"], "net"),
+        ):
+            with self.subTest(options):
+                (record,) = self.deframe(keys, "--hex", "-", stdin=self.frame(keys, *options, "--counter=1"))
+                self.assertEqual((record["verdict"], record.get("key")), ("ok", key))
+
+    def test_it_sends_in_the_receivers_pan(self):
+        frame = self.frame(KEYS + "pan = 0xface\n", "--src", PEER, "--dst=barn", "--counter=1")
+        self.assertEqual(frame[6:10], "cefa")
+
     def test_mistakes_are_named(self):
         cases = {
             "--src barn": "needs --counter",
