@@ -48,6 +48,8 @@ struct keyfile_source {
 	bool must_be_private; /* refuse a file that everyone can read */
 };
 
+/* False for one key in hex, which --keys gives too if it names a .tinyos_keyfile. */
+bool keyfile_has_sections(const struct keyfile_source *source);
 /* Returns NULL after reporting why. */
 struct keyfile *keyfile_load(const struct keyfile_source *source);
 void keyfile_free(struct keyfile *file);

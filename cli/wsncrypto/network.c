@@ -35,7 +35,7 @@ static bool options_agree(const struct network_options *options, const char *inp
 
 	if (!source->keys_path == !source->key_path)
 		return report_error("give one of --keys FILE and --key-file FILE");
-	if (source->keys_path && (source->alg || options->tag_len || source->byte_order))
+	if (keyfile_has_sections(source) && (source->alg || options->tag_len || source->byte_order))
 		return report_error("with --keys, alg, tag-len and byte-order go in the file's [key] sections");
 	if (options->allow && !same_word(options->allow, "no-mic"))
 		return report_error("--allow takes no-mic");

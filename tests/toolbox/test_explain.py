@@ -56,6 +56,22 @@ class Explain(ToolboxTest):
     def all_open(self, keys, *args):
         self.assertEqual({record["verdict"] for record in self.fixed(keys, *args)}, {"ok"})
 
+    def test_it_corrects_a_byte_order_that_is_already_set(self):
+        for real, given in itertools.permutations(("as-written", "reversed", "reversed-words"), 2):
+            frame = self.frame(key(settings=f"byte-order = {real}"), "--src", MOTE, "--counter=1")
+            self.all_open(key(settings=f"byte-order = {given}"), "--hex", self.file(frame))
+
+    def test_it_names_a_key_source_that_the_frame_lacks(self):
+        frame = self.frame(key(settings="index = 1"), "--src", MOTE, "--counter=1")
+        said = self.explain(key(settings="index = 1\nsource = 01020304"), "--hex", "-", stdin=frame)
+        self.assertIn("remove the `source` line", said)
+
+    def test_a_tinyos_keyfile_is_fixed_by_options_since_it_has_no_sections(self):
+        frame = self.frame(network("tinysec-gcm"), "--src=0x0007", "--counter=1")
+        options = ["--keys", self.file(f"default {RAW[::-1].hex()}\n", ".tinyos_keyfile"), "--hex", self.file(frame)]
+        fix = self.text("explain", *options, status=1).partition("Fix: run with")[2].split()
+        self.assertIn("1 frame: 1 ok", self.text("deframe", *options, *fix))
+
     def test_it_shows_a_frame_field_by_field(self):
         said = self.explain(
             network("contiki-csma", CSMA),

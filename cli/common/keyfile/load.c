@@ -52,13 +52,18 @@ static bool load_sections(struct keyfile *file, struct input *in)
 	return loaded && (file->key_count || report_error("%s: there is no [key NAME] section", file->path));
 }
 
+bool keyfile_has_sections(const struct keyfile_source *source)
+{
+	return source->keys_path && !strstr(basename(source->keys_path), "tinyos_keyfile");
+}
+
 static bool load_keys(struct keyfile *file, const struct keyfile_source *source)
 {
 	struct input in;
 	bool loaded = secret_input_open(&in, source->keys_path) && (!source->must_be_private || check_private(&in));
 
 	file->path = in.place.path;
-	if (loaded && strstr(basename(source->keys_path), "tinyos_keyfile")) {
+	if (loaded && !keyfile_has_sections(source)) {
 		file->network.format = wsn_format_find("tinysec");
 		loaded = load_one_key(file, source, source->keys_path);
 	} else if (loaded) {

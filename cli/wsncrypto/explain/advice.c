@@ -18,10 +18,10 @@ PRINTF_LIKE(2) static void cause(struct advice *advice, const char *format, ...)
 	va_end(args);
 }
 
-/* With --key-file, the settings that have an option are given as that. */
+/* With one key in hex, the settings that have an option are given as that. */
 static const char *unless_one_key(const struct advice *advice, const char *kind)
 {
-	return advice->heard->network.source.keys_path ? kind : NULL;
+	return keyfile_has_sections(&advice->heard->network.source) ? kind : NULL;
 }
 
 static bool advise_stack(struct advice *advice, const struct reading *reading)
@@ -76,13 +76,12 @@ static bool advise_byte_order(struct advice *advice, const struct reading *readi
 {
 	const struct keyfile_key *key = reading->key;
 
-	if (!reading->order)
+	if (reading->order == key->byte_order)
 		return false;
 	cause(advice, "the bytes of key \"%s\" are reversed%s.", key->config.name,
-	      reading->order == ORDER_REVERSED ? "" : " in each 32-bit word");
-	if (!key->byte_order || key->byte_order == reading->order)
-		advice_edit(advice, unless_one_key(advice, "key"), key->config.name, "byte-order", "%s",
-			    byte_order_names[key->byte_order ? ORDER_AS_WRITTEN : reading->order]);
+	      (reading->order ? reading->order : key->byte_order) == ORDER_REVERSED ? "" : " in each 32-bit word");
+	advice_edit(advice, unless_one_key(advice, "key"), key->config.name, "byte-order", "%s",
+		    byte_order_names[reading->order]);
 	return true;
 }
 
@@ -123,9 +122,8 @@ static bool advise_key_id(struct advice *advice, const struct reading *reading)
 	bool native = wsn_format_describe(reading->network.format)->family == WSN_FAMILY_NATIVE;
 	bool other_index = names_keys_by_index(reading) && !key->any_index &&
 			   (native ? key->index & NATIVE_INDEX_MASK : key->index) != index_on_air(header);
-	bool other_source = key->source.len && header->key_source_len &&
-			    (key->source.len != header->key_source_len ||
-			     memcmp(key->source.data, header->key_source, key->source.len) != 0);
+	bool other_source = key->source.len && (key->source.len != header->key_source_len ||
+						memcmp(key->source.data, header->key_source, key->source.len) != 0);
 	bool other_use = key->beacons_only && header->type != WSN_FRAME_BEACON;
 	char hex[2 * sizeof(header->key_source) + 1];
 
@@ -136,7 +134,10 @@ static bool advise_key_id(struct advice *advice, const struct reading *reading)
 		if (key_opened_others(advice, reading->key))
 			advice_edit(advice, "key", key->name, "index", "any");
 	}
-	if (other_source) {
+	if (other_source && !header->key_source_len) {
+		cause(advice, "key \"%s\" opens it, but the frame has no key source: remove the `source` line.",
+		      key->name);
+	} else if (other_source) {
 		*put_hex(hex, (struct wsn_bytes){ header->key_source, header->key_source_len }) = '\0';
 		cause(advice, "key \"%s\" opens it, but has another key source.", key->name);
 		advice_edit(advice, "key", key->name, "source", "%s", hex);

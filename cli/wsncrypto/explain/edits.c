@@ -77,7 +77,7 @@ void advice_print_edits(const struct advice *advice)
 	fputs(options ? "\n" : "", stdout);
 	if (options == advice->count)
 		return;
-	if (advice->heard->network.source.keys_path)
+	if (keyfile_has_sections(&advice->heard->network.source))
 		printf("\nFix: set these lines in %s, in the sections of these names:\n", keys->path);
 	else
 		printf("\nFix: give --keys a file that has your key as the secret of a [key NAME] with `index = any`, "

@@ -167,14 +167,16 @@ static bool try_key(struct search *search, const struct keyfile_key *key)
 {
 	struct reading *now = search->now;
 	bool native = wsn_format_describe(now->network.format)->family == WSN_FAMILY_NATIVE;
-	enum byte_order last = search->stage == OTHER_ORDERS ? ORDER_REVERSED_WORDS : ORDER_AS_WRITTEN;
 
 	now->key = key;
 	now->known = NULL;
-	for (now->order = last ? ORDER_REVERSED : ORDER_AS_WRITTEN; now->order <= last; now->order++) {
+	for (now->order = ORDER_AS_WRITTEN; now->order < ORDER_COUNT; now->order++) {
+		if ((now->order != key->byte_order) != (search->stage == OTHER_ORDERS))
+			continue;
 		now->config = key->config;
 		now->config.secret.data =
 			memcpy(search->memory->bytes, key->config.secret.data, key->config.secret.len);
+		apply_byte_order(search->memory->bytes, key->config.secret.len, key->byte_order); /* as written */
 		apply_byte_order(search->memory->bytes, key->config.secret.len, now->order);
 		if (search->stage == OTHER_ALGORITHMS ? native && try_algorithms(search) : try_sequences(search))
 			return true;

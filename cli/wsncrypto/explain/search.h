@@ -11,7 +11,7 @@ struct reading {
 	struct wsn_frame_header header;
 	const struct keyfile_key *key; /* or else */
 	const struct wsn_known_key *known;
-	enum byte_order order; /* against the key as it is loaded */
+	enum byte_order order; /* against the key as it is written */
 	struct wsn_key_config config; /* with the sequence, alg and tag length; its secret is not kept */
 	struct wsn_frame_security security; /* the sender and the ASN; its key is not kept */
 	uint32_t slot_us; /* that found the ASN from a beacon; else 0 */
