@@ -23,9 +23,12 @@ __attribute__((format(printf, 3, 0))) static void print(char message[MESSAGE_CAP
 	size_t len = strlen(message);
 
 	vsnprintf(message + len, MESSAGE_CAP - len, format, args);
-	for (char *c = message; *c; c++)
-		if ((unsigned char)*c < ' ' || *c == '\x7f')
+	for (unsigned char *c = (unsigned char *)message; *c; c++) {
+		if (*c < ' ' || *c == 0x7f)
 			*c = '?';
+		else if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) /* C1 controls, which terminals obey too */
+			c[0] = c[1] = '?';
+	}
 	fprintf(stderr, "%s: %s\n", program_invocation_short_name, message);
 }
 

@@ -26,10 +26,12 @@ static bool split_heading(char *line, struct setting *setting)
 	return true;
 }
 
-/* c is in a value, so an = comes before it. */
+/* c is in a value, so an = comes before it. A no-break space also ties names such as "shed #2" together, so it counts
+ * only before a mark that stands alone. */
 static bool follows_space(const char *c)
 {
-	return isspace((unsigned char)c[-1]) || (c[-1] == NO_BREAK_SPACE[1] && c[-2] == NO_BREAK_SPACE[0]);
+	return isspace((unsigned char)c[-1]) ||
+	       (c[-1] == NO_BREAK_SPACE[1] && c[-2] == NO_BREAK_SPACE[0] && isspace((unsigned char)c[1]));
 }
 
 static char *bare_value(char *value)
@@ -80,8 +82,7 @@ bool settings_read(struct input *in, setting_fn *handle, void *user)
 	return result == READ_END;
 }
 
-/* Short, with no digit and some letter beyond f: no form of hex passes. */
-static bool safe_to_show(const char *word)
+bool safe_to_show(const char *word)
 {
 	return strlen(word) <= MAX_SHOWN_LEN && !strpbrk(word, "0123456789") && word[strspn(word, "abcdefABCDEF :-,")];
 }

@@ -19,6 +19,8 @@ typedef bool setting_fn(void *user, const struct setting *setting);
  * starts with ; or # at the start of a line or after white space. Indenting means nothing. */
 bool settings_read(struct input *in, setting_fn *handle, void *user);
 
+/* Short, with no digit and some letter beyond f: no form of hex passes. */
+bool safe_to_show(const char *word);
 /* Reports an unknown name, with the nearest of the known ones, which end with NULL. Returns false. A name that might
  * be a piece of a key is not shown. */
 bool report_unknown_word(const struct place *place, const char *what, const char *word, const char *const known[]);

@@ -90,6 +90,12 @@ class KeyFile(ToolboxTest):
         for form in forms:
             self.assertEqual(self.deframe(form, "--hex", "-", stdin=frame), wanted, form)
 
+    def test_a_no_break_space_keeps_a_number_in_a_name(self):
+        keys = f"{SECRET}mote = shed\u00a0#2\n[mote shed\u00a0#2]\naddress = {MOTE}\n"
+        self.assertEqual(
+            self.verdicts(keys, "--hex", "-", stdin=self.frame(keys, "--src", MOTE, "--counter=1")), ["ok"]
+        )
+
     def test_each_mistake_names_its_line_and_shows_no_key(self):
         mote = f"[mote m]\naddress = {MOTE}\n"
         cases = {
@@ -198,6 +204,11 @@ class Import(ToolboxTest):
             keys = self.text("import", "-", stdin=f"name,address,key\n{name},{MOTE},{KEY}\n")
             (record,) = self.deframe(keys, "--hex", "-", stdin=self.frame(keys, "--src", MOTE, "--counter", 1))
             self.assertEqual((record["mote"], record["key"]), (name, name))
+
+    def test_a_column_that_is_left_out_is_named_unless_its_title_may_be_a_key(self):
+        notes = self.call("import", "-", stdin=f"address,Floor,{KEY},\u009bJ\n{MOTE}\n").stderr.decode()
+        for note in ('column 2, "Floor", is left out', "column 3 is left out", 'column 4, "??J", is left out'):
+            self.assertIn(note, notes)
 
     def test_it_writes_a_private_file_and_never_overwrites(self):
         out = self.folder / "net.keys"

@@ -52,9 +52,10 @@ static bool read_header(struct import *import)
 	for (size_t i = 0; i < csv->count; i++) {
 		enum column column = column_titled(csv->fields[i]);
 
-		if (column == COLUMN_COUNT && *csv->fields[i])
-			report_note("%s: column %zu, \"%.24s\", is left out", csv->in.place.path, i + 1,
-				    csv->fields[i]);
+		if (column == COLUMN_COUNT && safe_to_show(csv->fields[i]))
+			report_note("%s: column %zu, \"%s\", is left out", csv->in.place.path, i + 1, csv->fields[i]);
+		else if (column == COLUMN_COUNT && *csv->fields[i])
+			report_note("%s: column %zu is left out", csv->in.place.path, i + 1);
 		else if (column != COLUMN_COUNT && import->columns[column] != NO_COLUMN)
 			return report_error_at(&csv->in.place, "columns %zu and %zu both hold the %s; rename one",
 					       import->columns[column] + 1, i + 1, titles[column][0]);
