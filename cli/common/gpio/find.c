@@ -1,14 +1,13 @@
 /* Finds a line by name or by place, whichever libgpiod then drives it. */
-#include <ctype.h>
 #include <errno.h>
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "common/gpio/chip.h"
+#include "common/text.h"
 
 static const char *request(struct gpio **line, const char *chip_path, unsigned offset, bool high)
 {
@@ -24,15 +23,14 @@ static const char *request(struct gpio **line, const char *chip_path, unsigned o
 static bool parse_place(const char *name, char chip_path[PATH_MAX], unsigned *offset)
 {
 	const char *colon = strrchr(name, ':');
-	char *end;
+	uint64_t number;
 
-	if (!colon || !isdigit((unsigned char)colon[1]) || (name[0] != '/' && strncmp(name, "gpiochip", 8) != 0))
+	if (!colon || !parse_number(colon + 1, 0, INT_MAX, &number) ||
+	    (name[0] != '/' && strncmp(name, "gpiochip", 8) != 0))
 		return false;
-	unsigned long number = strtoul(colon + 1, &end, 10);
-
 	*offset = (unsigned)number;
 	snprintf(chip_path, PATH_MAX, "%s%.*s", name[0] == '/' ? "" : "/dev/", (int)(colon - name), name);
-	return *end == '\0' && number <= INT_MAX;
+	return true;
 }
 
 /* A udev rule may give a chip a second name. */

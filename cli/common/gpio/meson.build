@@ -5,6 +5,6 @@ else
   gpio_sources = files('none.c')
 endif
 gpio_dep = declare_dependency(
-  link_with: static_library('gpio', gpio_sources, include_directories: cli_inc, dependencies: gpiod_dep),
+  link_with: static_library('gpio', gpio_sources, include_directories: cli_inc, dependencies: [gpiod_dep, cli_common_dep]),
   include_directories: cli_inc,
 )
