@@ -16,11 +16,10 @@ static const char *const any_engine[] = {
 };
 
 static const struct column columns[] = {
-	{ "alg", "algorithm" }, { "impl", "library" },	  { "engine", "engine" },
-	{ "op", "op" },		{ "size", "size" },	  { "ad", "ad" },
-	{ "tag_len", "tag" },	{ "batch", "batch" },	  { "old_ns", "old ns" },
-	{ "new_ns", "new ns" }, { "ratio", "new / old" }, { "ratio_low", "95% from" },
-	{ "ratio_high", "to" }, { "verdict", "verdict" }, { 0 },
+	{ "alg", "algorithm" }, { "impl", "library" },	  { "engine", "engine" },   { "op", "op" },
+	{ "size", "size" },	{ "ad", "ad" },		  { "tag_len", "tag" },	    { "batch", "batch" },
+	{ "old_ns", "old ns" }, { "new_ns", "new ns" },	  { "ratio", "new / old" }, { "ratio_low", "95% from" },
+	{ "ratio_high", "to" }, { "verdict", "verdict" }, { "key_len", "key" },	    { 0 },
 };
 
 /* Each result under its key with the engine, and the first of its kind under the key without. */

@@ -42,21 +42,22 @@ static void add_ratios(json_t *results)
 static json_t *sweep_tables(const json_t *document)
 {
 	json_t *tables = must_have(json_object()), *table = table_new(tables, "sweep", columns, "Time per packet");
-	bool has_ratio = false, estimated = false;
+	bool has_ratio = false, estimated = false, measured = false;
 	json_t *result;
 	size_t i;
 
 	json_array_foreach(results_of(document), i, result) {
 		table_add(table, json_incref(result));
 		has_ratio |= !isnan(number_field(result, "ratio"));
-		estimated |= strcmp(text_field(result, "cycles_source"), "measured") != 0;
+		estimated |= strcmp(text_field(result, "cycles_source"), "estimated") == 0;
+		measured |= strcmp(text_field(result, "cycles_source"), "measured") == 0;
 	}
 	if (has_ratio)
 		table_note(table, "The ratio is a row's median over that of wsncrypto's first row for the same work.");
 	if (estimated)
 		table_note(table, "Cycles are estimated, from a clock of about %.0f MHz.",
 			   number_field(json_object_get(document, "machine"), "estimated_mhz"));
-	else
+	else if (measured)
 		table_note(table, "Cycles are measured, by the CPU's counter.");
 	table_note_run(table, document);
 	return tables;
@@ -112,5 +113,7 @@ int sweep_main(int argc, char **argv)
 		document = from ? results_load(from)
 				: run_sweep(&selection, (struct plan){ seconds, (size_t)runs, NULL }, (size_t)loops);
 	selection_free(&selection);
+	if (from && document && !json_array_size(results_of(document)))
+		report_note("%s holds no timings", from);
 	return answer_finish(&answer, document, sweep_tables(document));
 }

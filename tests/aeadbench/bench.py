@@ -34,6 +34,13 @@ def motes(costs, cpu="msp430"):
     return {"format": 1, "simulated": True, "results": rows}
 
 
+def closed_pipe():
+    """A pipe whose reader has gone."""
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    return os.fdopen(write_end, "w")
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

@@ -1,5 +1,6 @@
 """`aeadbench energy`: meters' traces of known energy, sensors, the marker and power profiles."""
 
+import csv
 import json
 import random
 import unittest
@@ -46,6 +47,37 @@ class Meter(Case):
     def test_loops_are_found_without_a_marker(self):
         self.assert_known(trace("time_s,power_mW", "{t},{mw}", samples(noise=0.02, hz=20000)))
 
+    def test_noise_does_not_break_up_a_loop(self):
+        (row,) = self.read(trace("time_s,power_mW", "{t},{mw}", samples(noise=0.025)))["results"]
+        self.assertEqual(row["runs"], 5)
+        self.assert_within(row["mean_ns"], 0.2e9 / PACKETS, 0.01)
+
+    def test_long_pauses_and_many_loops_need_no_marker(self):
+        for lead, loops in (100_000, 5), (0, 300), (0, 2000):
+            levels = [0] * lead + ([0] * 50 + [0.060] * 50) * loops + [0] * (lead + 50)
+            rng = random.Random(7)
+            text = "Current (A)\n" + "".join(f"{0.025 + level + rng.gauss(0, 0.002):.5f}\n" for level in levels)
+            with self.subTest(lead=lead, loops=loops):
+                (row,) = self.read(text, "--volts", 3.3, "--rate", 250)["results"]
+                self.assertEqual(row["runs"], loops)
+                self.assert_within(row["uj"], KNOWN_UJ, 0.01)
+
+    def test_saved_loops_open_again(self):
+        self.read(trace(), "--save", "run.json")
+        (row,) = csv.DictReader(self.bench("energy", "--from", "run.json", "--format", "csv").stdout.splitlines())
+        self.assert_within(float(row["uj"]), KNOWN_UJ, 0.01)
+        (row,) = self.json("energy", "--from", "run.json", "--board", "telosb")["results"]
+        self.assert_within(row["total_uj"], 4.8e3 * 0.2 / PACKETS, 1e-3)
+        self.assertNotIn("Cycles", self.bench("--from", "run.json").stdout)
+        self.assertEqual(self.json("compare", "run.json", "run.json")["results"][0]["ratio"], 1)
+
+    def test_a_profile_is_not_saved_over_measured_energy(self):
+        self.read(trace(), "--save", "run.json")
+        saved = (self.folder / "run.json").read_text()
+        for command in ("energy", "--from"), ("paper", "--from"), ("report",):
+            self.refused("would be overwritten", *command, "run.json", "--board", "yun", "--save", "./run.json")
+        self.assertEqual((self.folder / "run.json").read_text(), saved)
+
     def test_files_as_meters_and_spreadsheets_save_them(self):
         titles = "\ufeffBench meter log\nRange: 100 mA;Interval: 0.5 ms\n\n"
         for text, *args in [
@@ -67,6 +99,7 @@ class Meter(Case):
                 self.assert_known(text, *args)
 
     def test_what_is_ambiguous_or_damaged_is_named(self):
+        after_a_long_start_up = [(t + 2 * (t > 0.3), *rest) for t, *rest in samples()]
         for words, text in [
             ("trace.csv:1: the current in column 2 has no unit", trace("Time (s),Current,Voltage (V),Marker")),
             ("has no unit", trace("Time (s),Current (10 mA),Voltage (V),Marker")),
@@ -86,6 +119,9 @@ class Meter(Case):
             ("trace.csv:2: every '.' has three digits", "t (ms);P (uW)\n0;23.090\n1;990\n"),
             ('trace.csv:2: the current in column 2 is "n/a"', HEADER + "\n0,n/a,3,0\n1,1,3,0\n"),
             ("no whole loop", trace(points=samples()[:600])),
+            ("below zero", trace("t (s),P (mW)", "{t},-{mw}")),
+            ("at 0.05 s lasts 0.002 s", trace(points=[(*p[:3], p[3] or int(0.05 <= p[0] < 0.052)) for p in samples()])),
+            ("or the shorter ones", trace("t (s),P (mW)", "{t},{mw}", after_a_long_start_up)),
         ]:
             with self.subTest(words):
                 self.refused(words, "energy", "--meter", self.write("trace.csv", text), "--packets", 1)
@@ -170,6 +206,16 @@ class Live(Case):
         (row,) = self.json("energy", "--from", run, "--board", "Edison")["results"]
         self.assertEqual((row["uj"], row["total_uj"], row["energy_source"]), (2.52, 3.4, "modelled (edison profile)"))
         self.assertIn("modelled", self.bench("energy", "--from", run, "--idle-mw", "1", "--active-mw", "2").stdout)
+
+    def test_a_profile_takes_the_runs_asked_for(self):
+        self.assertEqual(self.json(*self.RUN, "--board", "yun")["results"][0]["runs"], 2)
+
+    def test_rows_name_their_key_and_tag_lengths(self):
+        rows = [result("eax-curupira2", "seal", 64, 0, 9, key_len=key_len, tag_len=8) for key_len in (12, 24)]
+        run = self.write("run.json", saved_run(rows))
+        for command in ("energy", "--board", "yun", "--from", run), ("compare", run, run):
+            shown = csv.DictReader(self.bench(*command, "--format", "csv").stdout.splitlines())
+            self.assertEqual([(row["key_len"], row["tag_len"]) for row in shown], [("12", "8"), ("24", "8")])
 
     def test_mistakes_are_named(self):
         (self.folder / "powercap").mkdir()

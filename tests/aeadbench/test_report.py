@@ -3,10 +3,13 @@
 import json
 import re
 import shutil
+import subprocess
 import unittest
 from xml.etree import ElementTree
 
-from bench import EMULATED, Case, motes, result, saved_run
+import support
+
+from bench import BRIEF, EMULATED, Case, closed_pipe, motes, result, saved_run
 
 MEASURED_BY_THE_PAPERS = """aes128 curupira2 trivium grain-v1 cbc-aes128 ctr-aes128 blake2s keccak256 marvin-curupira2
     hmac-sha256 eax-curupira2 ocb-curupira2 lettersoup-curupira2 ketje-sr-v1 hight idea klein64 klein96 lblock led64
@@ -59,6 +62,11 @@ class Papers(Case):
                 "blake2s", "".join(ElementTree.parse(self.folder / "plots/hash-update.svg").getroot().itertext())
             )
 
+    def test_blake2s_the_mac_is_not_taken_for_the_hash(self):
+        rows = [result("blake2s", "init", 128, 0, ns, kind=kind) for kind, ns in (("mac", 9000), ("hash", 1000))]
+        tables = self.json("paper", "--from", self.write("run.json", saved_run(rows)))["tables"]
+        self.assertEqual(tables["hash-init"]["rows"][0]["us"], 1)
+
 
 class Reports(Case):
     def gateway(self, cpu="Another CPU"):
@@ -90,6 +98,29 @@ class Reports(Case):
         page = self.bench("report", self.gateway(name), "--motes", costs).stdout
         self.assertNotIn("<script", page)
         self.assertIn("&lt;script&gt;", page)
+
+    def test_a_run_on_another_engine_does_not_decide(self):
+        args = ["--alg", "ocb", "--ad", 21, "--op", "seal,open", "--impl", "wsncrypto", *BRIEF]
+        best = self.json(*args)["results"][0]["engine"]
+        self.bench(*args, "--engine", "table", "--save", "run.json")
+        page = self.bench("report", "run.json", "--save", "run.json").stdout
+        self.assertIn(f"<td>ocb-aes128</td><td>{best}</td>", page)
+        saved = json.loads((self.folder / "run.json").read_text())["results"]
+        self.assertEqual(sum(row["engine"] == "table" and row["alg"] == "ocb-aes128" for row in saved), 2)
+
+    def test_the_run_is_saved_whole_if_nobody_reads_the_page(self):
+        command = [*support.program("aeadbench"), "report", self.gateway(), "--save", self.folder / "new.json"]
+        with closed_pipe() as pipe:
+            subprocess.run(command, stdout=pipe, timeout=600)
+        self.assertEqual(len(json.loads((self.folder / "new.json").read_text())["results"]), 8)
+
+    def test_boards_with_one_cpu_are_different_machines(self):
+        run = json.loads(self.gateway().read_text())
+        for board in "Zero", "B":
+            run["machine"].update(board=board, bits=32, emulator=None)
+            self.write(board, run)
+        self.bench("report", "Zero", "Zero")
+        self.refused("another machine", "report", "Zero", "B")
 
     def test_another_machine_is_never_measured_here(self):
         self.refused(

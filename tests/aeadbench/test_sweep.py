@@ -178,6 +178,23 @@ class Trust(Case):
         self.assertEqual((process.returncode, document["interrupted"]), (2, True))
         self.assertGreater(document["results"][0]["ns"], 0)
 
+    def test_a_hang_up_keeps_what_is_done_though_nobody_reads_the_warnings(self):
+        run = self.folder / "run.json"
+        command = [*support.program("aeadbench"), "energy", "--alg", "ocb", "--seconds", "0.05", "--runs", "600"]
+        self.write("power1_input", "1000\n")  # never rises, so there is a warning
+        command += ["--sensor", self.folder, "--save", run]
+        with subprocess.Popen(
+            command,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+        ) as process:
+            self.assertIn(b"% done", process.stderr.readline())
+            process.stderr.close()
+            process.send_signal(signal.SIGHUP)
+        document = json.loads(run.read_text())
+        self.assertEqual((document["interrupted"], "no-rise" in flags(document)), (True, True))
+
 
 class Formats(Case):
     def show(self, name):
@@ -216,6 +233,7 @@ class Formats(Case):
         for words, contents in [
             ("bad.json:1: not JSON", json.dumps(good)[:-9]),
             ("not a file of results", [1]),
+            ("a comparison, not a run", self.json("compare", "bom.json", "bom.json")),
             ("over 8000000 values", "[" + "null," * 8000001),
             ("results of format 2", {**good, "format": 2}),
             ('result 1 has no valid "size"', saved_run([result("ocb-aes128", "seal", -1, 0, 20)])),

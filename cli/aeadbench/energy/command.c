@@ -19,28 +19,22 @@ struct request {
 	struct meter_options meter;
 	const char *trace_path, *from;
 	uint64_t runs, loops, packets;
+	bool paced; /* --runs or --seconds was given */
 };
 
 static json_t *energy_tables(const json_t *document)
 {
 	static const struct column columns[] = {
-		{ "alg", "algorithm" },
-		{ "impl", "library" },
-		{ "engine", "engine" },
-		{ "op", "op" },
-		{ "size", "size" },
-		{ "ad", "ad" },
-		{ "batch", "batch" },
-		{ "loops", "packets" },
-		{ "runs", "runs" },
-		{ "mean_ns", "mean ns" },
-		{ "uj", "µJ above idle" },
-		{ "ci95_uj", "± 95%" },
-		{ "total_uj", "µJ in all" },
-		{ "idle_mw", "idle mW" },
-		{ "active_mw", "active mW" },
-		{ "energy_source", "source" },
-		{ 0 },
+		{ "alg", "algorithm" },	      { "impl", "library" },
+		{ "engine", "engine" },	      { "op", "op" },
+		{ "size", "size" },	      { "ad", "ad" },
+		{ "batch", "batch" },	      { "loops", "packets" },
+		{ "runs", "runs" },	      { "mean_ns", "mean ns" },
+		{ "uj", "µJ above idle" },    { "ci95_uj", "± 95%" },
+		{ "total_uj", "µJ in all" },  { "idle_mw", "idle mW" },
+		{ "active_mw", "active mW" }, { "energy_source", "source" },
+		{ "key_len", "key" },	      { "tag_len", "tag" },
+		{ "ns", "median ns" },	      { 0 },
 	};
 	json_t *tables = must_have(json_object()), *table = table_new(tables, "energy", columns, "Energy per packet");
 
@@ -68,10 +62,21 @@ static json_t *read_trace(const struct request *request)
 	return document;
 }
 
+static json_t *read_run(const struct request *request, const char *save_path)
+{
+	json_t *document = results_load(request->from);
+
+	if (energy_is_spared(document, request->from, &request->profile.power, save_path))
+		return document;
+	json_decref(document);
+	return NULL;
+}
+
 static json_t *run_jobs(const struct request *request)
 {
 	bool metered = request->metering.marker || request->metering.sensor;
 	struct job_list list = { 0 };
+	struct plan plan = { 0 };
 	json_t *document = NULL;
 	bool ok = selection_expand(&request->selection, false, &list);
 
@@ -80,8 +85,11 @@ static json_t *run_jobs(const struct request *request)
 		if (list.jobs[i].op == OP_FINAL)
 			ok = report_error(
 				"a meter cannot see final apart from the init and update that each one needs");
+	if (request->paced)
+		plan = (struct plan){ request->metering.seconds * (double)request->runs * (double)list.count,
+				      request->metering.runs, NULL };
 	if (ok)
-		document = metered ? energy_measure(&list, &request->metering) : measure(&list, (struct plan){ 0 });
+		document = metered ? energy_measure(&list, &request->metering) : measure(&list, plan);
 	job_list_free(&list);
 	return document;
 }
@@ -95,7 +103,7 @@ static bool check_request(struct request *r)
 		return false;
 	int sources = metered + !!r->trace_path + !!r->profile.power.board;
 
-	if (sources != 1)
+	if (sources > 1 || (!sources && !r->from))
 		return report_error("name %s source of energy: --marker LINE or --sensor PATH to measure, --meter FILE "
 				    "for a meter's trace, or --board NAME for a modelled figure",
 				    sources ? "only one" : "a");
@@ -128,11 +136,13 @@ int energy_main(int argc, char **argv)
 		{ "marker", "LINE", "A GPIO line (name or CHIP:OFFSET) to hold high in each run",
 		  .text = &r.metering.marker },
 		{ "sensor", "PATH", "A hwmon or powercap device to sample", .text = &r.metering.sensor },
-		{ "runs", "N", "Runs of each (default 5)", .number = &r.runs, .min = 1, .max = MAX_RUNS },
-		{ "seconds", "S", "Of each run, and of the pause before it (default 1)", .real = &r.metering.seconds },
+		{ "runs", "N", "Runs of each (default 5)", .number = &r.runs, .min = 1, .max = MAX_RUNS,
+		  .given = &r.paced },
+		{ "seconds", "S", "Of each run, and of the pause before it (default 1)", .real = &r.metering.seconds,
+		  .given = &r.paced },
 		{ "loops", "N", "Packets in a run (default: fitted)", .number = &r.loops, .min = 1, .max = MAX_LOOPS },
 		{ "meter", "FILE", "A meter's trace, as CSV", .text = &r.trace_path },
-		{ "from", "FILE", "The saved run that the trace or profile is for", .text = &r.from },
+		{ "from", "FILE", "A saved run to show, or that the trace or profile is for", .text = &r.from },
 		{ "packets", "N", "Without a saved run: the packets in each loop", .number = &r.packets, .min = 1,
 		  .max = UINT32_MAX },
 		{ "volts", "V", "The supply, if the trace has only current", .real = &r.meter.volts },
@@ -148,7 +158,7 @@ int energy_main(int argc, char **argv)
 
 	options_parse(argc, argv, &usage, rows);
 	if (check_request(&r) && answer_open(&answer))
-		document = r.trace_path ? read_trace(&r) : r.from ? results_load(r.from) : run_jobs(&r);
+		document = r.trace_path ? read_trace(&r) : r.from ? read_run(&r, answer.save.path) : run_jobs(&r);
 	if (document && r.profile.power.board)
 		energy_model(results_of(document), &r.profile.power);
 	selection_free(&r.selection);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/gpio.h"
+#include "common/output.h"
 #include "energy/sensor.h"
 #include "timing/measure.h"
 #include "timing/results.h"
@@ -13,6 +14,8 @@
 
 #define FEWEST_SAMPLES 50 /* an edge may be a sample out */
 #define LENGTH_TOLERANCE 0.05
+#define MOST_LENGTH_RATIO 2 /* between loops of as many packets */
+#define MOST_OTHER_SHARE 0.1 /* of a lone loop */
 
 struct rig {
 	const struct metering *metering;
@@ -172,13 +175,41 @@ bool energy_from_trace(json_t *document, struct trace *trace, const char *source
 	return ok;
 }
 
+/* With no saved run to count them against, a stray pulse or a board's start-up would pass for a loop. */
+static bool check_loops(const struct trace *trace, const struct loops *loops)
+{
+	if (!loops->count)
+		return report_error("the trace shows no whole loop, with idle time before and after it%s",
+				    trace->has_marker ? "; if the marker is not wired, leave it out with --columns"
+						      : "");
+	const struct loop *shortest = loops->at, *longest = loops->at;
+
+	for (const struct loop *loop = loops->at; loop < loops->at + loops->count; loop++) {
+		shortest = loop->seconds < shortest->seconds ? loop : shortest;
+		longest = loop->seconds > longest->seconds ? loop : longest;
+	}
+	double start = trace->samples[0].seconds, longest_at = trace->samples[longest->first].seconds - start;
+
+	if (longest->seconds > MOST_LENGTH_RATIO * shortest->seconds)
+		return report_error(
+			"the loop %.6g s into the trace lasts %.3g s, but that at %.6g s lasts %.3g s, so they "
+			"cannot hold as many packets; cut the trace down to the loops",
+			longest_at, longest->seconds, trace->samples[shortest->first].seconds - start,
+			shortest->seconds);
+	if (loops->count == 1 && loops->other_seconds > MOST_OTHER_SHARE * longest->seconds)
+		return report_error(
+			"the rise in power %.6g s into the trace may be the loop, or the shorter ones may be; "
+			"cut the trace down to the loops, or record a marker",
+			longest_at);
+	return true;
+}
+
 json_t *energy_of_loops(struct trace *trace, size_t packets)
 {
 	struct loops loops = trace_find_loops(trace, 0);
 
-	if (!loops.count) {
+	if (!check_loops(trace, &loops)) {
 		free(loops.at);
-		report_error("the trace shows no whole loop, with idle time before and after it");
 		return NULL;
 	}
 	json_t *document = results_new(NULL);
@@ -194,13 +225,24 @@ json_t *energy_of_loops(struct trace *trace, size_t packets)
 	return document;
 }
 
+bool energy_is_spared(const json_t *run, const char *path, const struct power *power, const char *save_path)
+{
+	json_t *result;
+	size_t i;
+
+	json_array_foreach(power->board ? results_of(run) : NULL, i, result)
+		if (json_object_get(result, "samples_uj"))
+			return output_spares(save_path, path);
+	return true;
+}
+
 void energy_model(json_t *results, const struct power *power)
 {
 	json_t *result;
 	size_t i;
 
 	json_array_foreach(results, i, result) {
-		double ms = number_field(result, "ns") / 1e6;
+		double ms = number_field(result, json_object_get(result, "ns") ? "ns" : "mean_ns") / 1e6;
 
 		json_object_del(result, "ci95_uj");
 		json_object_del(result, "samples_uj");

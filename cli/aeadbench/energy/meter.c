@@ -243,6 +243,15 @@ static bool find_samples(struct reader *reader, struct csv *csv, size_t *columns
 	return result == READ_OK && settle_fields(reader, csv, &header);
 }
 
+static bool runs_backwards(const struct trace *trace)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < trace->count; i++)
+		sum += trace->samples[i].watts;
+	return sum < 0;
+}
+
 bool meter_read(const char *path, const struct meter_options *options, struct trace *trace)
 {
 	struct reader reader = { .options = options };
@@ -266,6 +275,9 @@ bool meter_read(const char *path, const struct meter_options *options, struct tr
 				     "every '%c' has three digits after it, and may separate thousands; save the file "
 				     "without such separators, or give --decimal %c",
 				     reader.decimal_mark, reader.decimal_mark);
+	if (ok && runs_backwards(trace))
+		ok = report_error_at(&(struct place){ csv.in.place.path, 0 },
+				     "the power is below zero on average; swap the meter's leads, or change the sign");
 	csv_close(&csv);
 	trace->has_marker = reader.fields[MARKER].matches;
 	return ok;

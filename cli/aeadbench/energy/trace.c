@@ -1,11 +1,14 @@
 #include "energy/trace.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "common/report.h"
 
 #define LEVEL_PASSES 16
-#define SMOOTHED_POINTS_A_LOOP 200
+#define SMOOTHING_PASSES 6
+#define SMOOTHED_POINTS_A_LOOP 200 /* at first, when a loop's length is only guessed */
+#define REACHES_A_LOOP 100 /* once it is known; smoothing costs a loop a third of one reach */
 #define SHORTEST_SHARE 0.25 /* of the longest loop: a shorter rise in power is taken for other work */
 
 bool trace_add(struct trace *trace, struct sample sample)
@@ -33,13 +36,11 @@ static void mark_with_power(struct trace *trace, size_t reach)
 }
 
 /* The marker's low and high levels, as the means on either side of a split midway between them. Unlike the least and
- * greatest samples, they are not moved by ringing. */
+ * greatest samples, they are not moved by ringing. The search starts from the levels given. */
 static bool find_levels(const struct trace *trace, double levels[2])
 {
-	double split = 0;
+	double split = (levels[0] + levels[1]) / 2;
 
-	for (size_t i = 0; i < trace->count; i++)
-		split += trace->samples[i].marker / (double)trace->count;
 	for (int pass = 0; pass < LEVEL_PASSES; pass++) {
 		double sums[2] = { 0 }, counts[2] = { 0 }, previous = split;
 
@@ -105,6 +106,8 @@ static void drop_short_loops(struct loops *loops)
 	for (size_t i = 0; i < loops->count; i++)
 		if (loops->at[i].seconds >= SHORTEST_SHARE * longest)
 			loops->at[kept++] = loops->at[i];
+		else
+			loops->other_seconds += loops->at[i].seconds;
 	loops->count = kept;
 }
 
@@ -125,18 +128,46 @@ static double idle_watts(const struct trace *trace, const struct loops *loops)
 	return joules / seconds;
 }
 
-struct loops trace_find_loops(struct trace *trace, size_t expected)
+static struct loops loops_of_marker(const struct trace *trace, double levels[2])
 {
 	struct loops loops = { 0 };
-	double levels[2];
 
-	if (!trace->has_marker)
-		mark_with_power(trace, trace->count / (SMOOTHED_POINTS_A_LOOP * 2) / (expected ? expected : 10));
-	if (!find_levels(trace, levels))
-		return loops;
-	find_edges(trace, levels, &loops);
-	if (!trace->has_marker)
+	if (find_levels(trace, levels))
+		find_edges(trace, levels, &loops);
+	return loops;
+}
+
+/* The smoothing is fitted to the loops that it shows. Too much blurs or joins them; too little lets noise break them
+ * up, which shows as short rises. */
+static struct loops loops_of_power(struct trace *trace, double levels[2], size_t reach)
+{
+	for (int pass = 1;; pass++) {
+		mark_with_power(trace, reach);
+		struct loops loops = loops_of_marker(trace, levels);
+		size_t fitted = 0;
+
 		drop_short_loops(&loops);
+		for (size_t i = 0; i < loops.count; i++)
+			if ((loops.at[i].end - loops.at[i].first) / REACHES_A_LOOP > fitted)
+				fitted = (loops.at[i].end - loops.at[i].first) / REACHES_A_LOOP;
+		if (!loops.count || fitted == reach || (fitted > reach && loops.other_seconds == 0) ||
+		    pass == SMOOTHING_PASSES)
+			return loops;
+		reach = fitted;
+		free(loops.at);
+	}
+}
+
+struct loops trace_find_loops(struct trace *trace, size_t expected)
+{
+	size_t reach = trace->count / (SMOOTHED_POINTS_A_LOOP * 2) / (expected ? expected : 10);
+	double mean = 0;
+
+	for (size_t i = 0; i < trace->count; i++)
+		mean += (trace->has_marker ? trace->samples[i].marker : trace->samples[i].watts) / (double)trace->count;
+	double levels[2] = { mean, mean };
+	struct loops loops = trace->has_marker ? loops_of_marker(trace, levels) : loops_of_power(trace, levels, reach);
+
 	loops.idle_watts = idle_watts(trace, &loops);
 	return loops;
 }

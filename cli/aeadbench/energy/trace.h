@@ -32,6 +32,7 @@ struct loops {
 	struct loop *at; /* the caller frees them */
 	size_t count;
 	size_t cut; /* left out, because the trace starts or ends inside them */
+	double other_seconds; /* of rises in power too short to be loops */
 	double idle_watts; /* just before the loops */
 };
 

@@ -1,5 +1,6 @@
 #include "output/answer.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -21,6 +22,23 @@ const struct option_row *answer_options(struct answer *answer)
 	return answer->rows;
 }
 
+static void mask_sigpipe(int how)
+{
+	sigset_t pipe;
+
+	sigemptyset(&pipe);
+	sigaddset(&pipe, SIGPIPE);
+	pthread_sigmask(how, &pipe, NULL);
+}
+
+/* Ctrl-C also ends the tee in `2>&1 | tee log`, and the next warning would then end us. */
+bool save_open(struct late_file *save)
+{
+	if (save->path)
+		mask_sigpipe(SIG_BLOCK);
+	return late_file_open(save);
+}
+
 bool answer_open(struct answer *answer)
 {
 	static const char *const names[] = {
@@ -32,17 +50,18 @@ bool answer_open(struct answer *answer)
 		return report_error("--save takes a file; for JSON on standard output, use --json");
 	if (strcasecmp(name, "json") == 0) {
 		answer->json = true;
-		return late_file_open(&answer->save);
+		return save_open(&answer->save);
 	}
 	if (answer->json)
 		return report_error("--json and --format %s disagree; --save FILE gives both", name);
 	for (answer->format = 0; answer->format < COUNT_OF(names); answer->format++)
 		if (strcasecmp(name, names[answer->format]) == 0)
-			return late_file_open(&answer->save);
+			return save_open(&answer->save);
 	return report_error("--format takes table, json, csv, markdown or latex, not \"%s\"", name);
 }
 
-void document_print(FILE *out, const json_t *document)
+/* One field, and one result, to a line. */
+static void document_print(FILE *out, const json_t *document)
 {
 	const char *key, *before = "{";
 	const json_t *value;
@@ -67,14 +86,22 @@ void document_print(FILE *out, const json_t *document)
 	fputs("\n}\n", out);
 }
 
+bool save_close(struct late_file *save, const json_t *document)
+{
+	if (document && save->file)
+		document_print(save->file, document);
+	bool ok = late_file_close(save);
+
+	mask_sigpipe(SIG_UNBLOCK);
+	return ok;
+}
+
 int answer_finish(struct answer *answer, json_t *document, json_t *tables)
 {
 	bool ok = document && results_complete(document);
 
 	/* Saved first, since a closed pipe ends the program. */
-	if (document && answer->save.file)
-		document_print(answer->save.file, document);
-	ok &= late_file_close(&answer->save);
+	ok &= save_close(&answer->save, document);
 	if (document && answer->json)
 		document_print(stdout, document);
 	else if (document)

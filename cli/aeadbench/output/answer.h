@@ -22,8 +22,10 @@ bool answer_open(struct answer *answer);
  * that the command failed, and has said why. */
 int answer_finish(struct answer *answer, json_t *document, json_t *tables);
 
-/* One field, and one result, to a line. */
-void document_print(FILE *out, const json_t *document);
+/* The file of --save. Between these two, a closed pipe does not end the program. The document may be NULL. */
+bool save_open(struct late_file *save);
+bool save_close(struct late_file *save, const json_t *document);
+
 /* "AMD EPYC (x86_64)", valid until the next call. */
 const char *machine_name(const json_t *document);
 /* Notes under a table what its figures were measured on, and what was wrong with the run. */

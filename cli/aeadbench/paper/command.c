@@ -187,10 +187,15 @@ int paper_main(int argc, char **argv)
 			"--sensor measures the energy tables of pereira, so it goes with neither --from nor a profile");
 	if (ok && (!r.plots || plots_prepare(r.plots)) && answer_open(&answer))
 		document = r.from ? results_load(r.from) : run_papers(&r);
+	if (r.from && !energy_is_spared(document, r.from, &r.profile.power, answer.save.path)) {
+		json_decref(document);
+		document = NULL;
+	}
 	if (document)
 		tables = paper_tables(document, &r);
 	if (document && !json_object_size(tables))
 		ok = report_error("the run holds none of these papers' measurements");
+	ok &= save_close(&answer.save, document); /* before the plots, which take long enough to be interrupted */
 	if (document && r.plots)
 		ok &= plots_save(tables, r.plots);
 

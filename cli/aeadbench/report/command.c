@@ -1,6 +1,7 @@
 /* aeadbench report: measure whatever the saved runs lack, and write the page. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "commands.h"
@@ -11,6 +12,7 @@
 #include "paper/papers.h"
 #include "report/advice.h"
 #include "report/page.h"
+#include "timing/impl.h"
 #include "timing/machine.h"
 #include "timing/measure.h"
 #include "timing/results.h"
@@ -85,12 +87,22 @@ static void sections_free(struct sections sections)
 	json_decref(sections.papers);
 }
 
-static json_t *load_runs(char **paths)
+static json_t *load_run(const struct request *request, const char *path)
 {
-	json_t *document = *paths ? results_load(*paths++) : results_new(machine_describe());
+	json_t *run = results_load(path);
+
+	if (energy_is_spared(run, path, &request->profile.power, request->save.path))
+		return run;
+	json_decref(run);
+	return NULL;
+}
+
+static json_t *load_runs(const struct request *request, char **paths)
+{
+	json_t *document = *paths ? load_run(request, *paths++) : results_new(machine_describe());
 
 	for (; document && *paths; paths++) {
-		json_t *other = results_load(*paths);
+		json_t *other = load_run(request, *paths);
 
 		if (other && machine_same(json_object_get(document, "machine"), json_object_get(other, "machine"))) {
 			results_merge(document, other);
@@ -105,33 +117,52 @@ static json_t *load_runs(char **paths)
 	return document;
 }
 
-/* Only the machine that a run came from can add to it. */
+/* Whether a result is of one of our AEADs, on an engine other than the one that it gets here. */
+static bool is_on_other_engine(const json_t *result)
+{
+	const struct wsn_aead *aead = wsn_aead_find(text_field(result, "alg"), NULL);
+
+	return aead && strcmp(text_field(result, "impl"), impl_wsncrypto.name) == 0 &&
+	       strcmp(text_field(result, "engine"), wsn_aead_describe(aead)->engine) != 0;
+}
+
+/* Only the machine that a run came from can add to it. Candidates are ranked on their best engines, so results on any
+ * other fill no gap in the advice; they go last, since the first result that fits is the one used. */
 static void fill_gaps(const struct request *request, json_t *document)
 {
-	json_t *here = machine_describe();
+	json_t *usual = must_have(json_array()), *others = must_have(json_array()), *result;
+	json_t *unused = must_have(json_object());
 	struct job_list wanted = { 0 };
+	size_t i;
 
-	if (machine_same(here, json_object_get(document, "machine")))
-		sections_free(make_sections(request, results_of(document), &wanted));
+	json_array_foreach(results_of(document), i, result)
+		json_array_append(is_on_other_engine(result) ? others : usual, result);
+	advice_tables(unused, &(struct source){ usual, &wanted }, &request->scenario);
+	json_decref(unused);
+	sections_free(make_sections(request, results_of(document), &wanted));
+	json_object_set_new(document, "results", usual);
 	job_list_set_loops(&wanted, 0);
 	if (wanted.count)
 		results_merge(document,
 			      measure(&wanted, (struct plan){ .seconds = SECONDS_A_JOB * (double)wanted.count }));
+	json_array_extend(usual, others);
+	json_decref(others);
 	job_list_free(&wanted);
-	json_decref(here);
 }
 
 static bool write_report(struct request *request, json_t *document)
 {
 	const struct network *network = &request->scenario.network;
+	json_t *here = machine_describe();
 
-	fill_gaps(request, document);
+	if (machine_same(here, json_object_get(document, "machine")))
+		fill_gaps(request, document);
+	json_decref(here);
 	json_object_del(document, "tables");
 	if (request->profile.power.board)
 		energy_model(results_of(document), &request->profile.power);
-	if (request->save.file)
-		document_print(request->save.file, document);
 
+	bool saved = save_close(&request->save, document);
 	struct sections sections = make_sections(request, results_of(document), NULL);
 	bool ok = json_object_get(sections.evidence, "choice");
 
@@ -145,7 +176,7 @@ static bool write_report(struct request *request, json_t *document)
 	if (ok && request->plots)
 		ok = plots_save(sections.evidence, request->plots) && plots_save(sections.papers, request->plots);
 	sections_free(sections);
-	return ok && results_complete(document);
+	return ok && saved && results_complete(document);
 }
 
 static bool prepare(struct request *r)
@@ -162,7 +193,7 @@ static bool prepare(struct request *r)
 	r->motes = r->motes_path ? motes_load(r->motes_path) : NULL;
 	return (!r->motes_path || (r->motes && platforms_add_motes(&r->scenario.platforms, r->motes, r->cpu))) &&
 	       power_settle(&r->profile.power) && (!r->plots || plots_prepare(r->plots)) && late_file_open(&r->page) &&
-	       late_file_open(&r->save) &&
+	       save_open(&r->save) &&
 	       (!late_files_clash(&r->page, &r->save) ||
 		report_error("the page and --save cannot go to the same place"));
 }
@@ -193,13 +224,13 @@ int report_main(int argc, char **argv)
 
 	n->tag_len = FULL_TAG_LEN;
 	char **paths = options_parse(argc, argv, &usage, rows);
-	json_t *document = prepare(&r) ? load_runs(paths) : NULL;
+	json_t *document = prepare(&r) ? load_runs(&r, paths) : NULL;
 
 	r.scenario.algs = advice_candidates((size_t)n->tag_len);
 	bool ok = document && write_report(&r, document);
 
 	ok &= late_file_close(&r.page);
-	ok &= late_file_close(&r.save);
+	ok &= save_close(&r.save, NULL);
 	platforms_free(&r.scenario.platforms);
 	json_decref(r.scenario.algs);
 	json_decref(r.motes);

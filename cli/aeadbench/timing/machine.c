@@ -94,7 +94,7 @@ json_t *machine_describe(void)
 
 bool machine_same(const json_t *a, const json_t *b)
 {
-	static const char *const fields[] = { "cpu", "arch", "bits", "emulator" };
+	static const char *const fields[] = { "cpu", "board", "arch", "bits", "emulator" };
 
 	for (size_t i = 0; i < COUNT_OF(fields); i++)
 		if (!json_equal(json_object_get(a, fields[i]), json_object_get(b, fields[i])))

@@ -315,7 +315,7 @@ json_t *measure(const struct job_list *list, struct plan plan)
 {
 	struct session session = { .plan = plan, .document = results_new(machine_describe()), .progress_due = 1 };
 	struct timing *timings = must_have(calloc(list->count, sizeof(*timings)));
-	struct sigaction action = { .sa_handler = interrupt, .sa_flags = SA_RESTART }, old_int, old_term;
+	struct sigaction action = { .sa_handler = interrupt, .sa_flags = SA_RESTART }, old_int, old_term, old_hup;
 	double throttles = throttle_events("");
 
 	for (size_t i = 0; i < list->count; i++)
@@ -323,12 +323,16 @@ json_t *measure(const struct job_list *list, struct plan plan)
 	settle_plan(&session, list->count);
 	sigaction(SIGINT, &action, &old_int);
 	sigaction(SIGTERM, &action, &old_term);
+	sigaction(SIGHUP, NULL, &old_hup);
+	if (old_hup.sa_handler != SIG_IGN) /* as under nohup */
+		sigaction(SIGHUP, &action, NULL);
 	session.started = seconds_now();
 	if (!plan.framing)
 		warm_up(WARM_UP_SHARE * session.plan.seconds);
 	run_rounds(&session, timings, list->count);
 	sigaction(SIGINT, &old_int, NULL);
 	sigaction(SIGTERM, &old_term, NULL);
+	sigaction(SIGHUP, &old_hup, NULL);
 	session.throttled = throttle_events("") > throttles;
 
 	double mhz = session.mhz.count ? median(session.mhz.values, session.mhz.count) : estimate_mhz();

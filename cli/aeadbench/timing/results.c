@@ -152,15 +152,26 @@ static const char *check_job_fields(const json_t *row)
 	return !is_length(row, "size") ? "size" : !is_length(row, "ad") ? "ad" : NULL;
 }
 
+/* Loops that only a meter saw are of no known job, and have a mean time alone. */
 static const char *check_timed_row(json_t *row)
 {
-	return !(number_field(row, "ns") >= 0) ? "ns" : !(number_field(row, "mean_ns") >= 0) ? "mean_ns" : NULL;
+	bool has_job = json_object_get(row, "alg") || !json_object_get(row, "energy_source");
+	const char *field = has_job ? check_job_fields(row) : NULL;
+
+	if (field)
+		return field;
+	if (has_job && !(number_field(row, "ns") >= 0))
+		return "ns";
+	return !(number_field(row, "mean_ns") >= 0) ? "mean_ns" : NULL;
 }
 
 static const char *check_mote_row(json_t *row)
 {
 	double cycles = number_field(row, "cycles"), mhz = number_field(row, "mhz");
+	const char *field = check_job_fields(row);
 
+	if (field)
+		return field;
 	if (!*text_field(row, "cpu"))
 		return "cpu";
 	if (!json_object_get(row, "cycles"))
@@ -181,9 +192,11 @@ static bool check_document(json_t *document, const struct place *place, const ch
 				       RESULTS_FORMAT);
 	for (size_t i = 0; i < json_array_size(rows); i++) {
 		json_t *row = json_array_get(rows, i);
-		const char *field = check_job_fields(row);
+		const char *field = check_row(row);
 
-		if (field || (field = check_row(row)))
+		if (field && json_object_get(row, "verdict"))
+			return report_error_at(place, "a comparison, not a run; give one of the runs that it compares");
+		if (field)
 			return report_error_at(place, "result %zu has no valid \"%s\"%s", i + 1, field,
 					       check_row == check_timed_row && json_object_get(row, "cpu")
 						       ? "; give the motes' results with --motes"

@@ -10,6 +10,9 @@ bool result_answers(const json_t *result, const struct ask *ask)
 {
 	if (strcmp(text_field(result, "alg"), ask->alg) != 0)
 		return false;
+	/* blake2s is a hash and a MAC, and the name alone means the hash. */
+	if (strcmp(text_field(result, "kind"), "mac") == 0 && wsn_hash_find(ask->alg, NULL))
+		return false;
 	const char *impl = text_field(result, "impl");
 	enum op op;
 
