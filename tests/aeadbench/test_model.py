@@ -92,6 +92,14 @@ class Models(Case):
         self.assertEqual(telosb["platform"], "TelosB (published)")
         self.assert_within(telosb["crypto_uj"], 3 * 14.86 * 4.765, 1e-6)
 
+    def test_only_a_tag_that_the_algorithm_takes_goes_on_the_air(self):
+        tag_lens = {"ocb-aes128": 13, "ccm-aes128": 14, "chacha20-poly1305": 16, "ocb-curupira2": 12}
+        run = self.write("run.json", saved_run([result(alg, "seal", 64, 21, 9) for alg in tag_lens]))
+        document = self.json("model", "line", "--from", run, "--alg", ",".join(tag_lens), "--tag-len", 13, "--nodes", 1)
+        plain, *rows = document["tables"]["line"]["rows"][:5]
+        uj_a_byte = 60 * 8 / 250
+        self.assertEqual({row["alg"]: round((row["node_uj"] - plain["node_uj"]) / uj_a_byte) for row in rows}, tag_lens)
+
     def test_mistakes_are_named(self):
         path = self.write("motes.json", motes({"scm": (1, 1)}))
         for words, *args in [
