@@ -35,12 +35,12 @@ static void xor_into(uint8_t *to, const uint8_t *from, size_t len)
 
 static void double_block(uint8_t *block, size_t len)
 {
-	unsigned polynomial = len == 8 ? 0x1b : len == 12 ? 0x641 : 0x87, carry = block[0] >> 7;
+	unsigned polynomial = len == 8 ? 0x1b : len == 12 ? 0x641 : 0x87, carry = (block[0] >> 7) * polynomial;
 
-	for (size_t i = 0; i < len; i++)
-		block[i] = (uint8_t)(block[i] << 1 | (i + 1 < len ? block[i + 1] >> 7 : 0));
-	block[len - 2] ^= (uint8_t)(carry * polynomial >> 8);
-	block[len - 1] ^= (uint8_t)(carry * polynomial);
+	for (size_t i = len; i--; carry >>= 8) {
+		carry ^= (unsigned)block[i] << 1;
+		block[i] = (uint8_t)carry;
+	}
 }
 
 static void count_from(struct state *s, const uint8_t *first, const struct packet *packet)
