@@ -10,7 +10,7 @@
 #define MOST_FRAMES 2048
 #define MAX_GAP 3000
 #define WINDOW 1024
-#define RUNS 4 /* for each stack */
+#define RUNS 6 /* for each stack */
 
 struct source {
 	size_t secret, sender, variant;
@@ -85,6 +85,9 @@ static void configure(void)
 	struct site *site = run.site;
 	size_t first = random_below(12);
 
+	/* With other keys or motes, a full table's senders may no longer fit, and restoring says so. */
+	if (site->config.max_senders && run.frame_count)
+		return;
 	site->key_count = site->mote_count = 0;
 	for (size_t i = 0; i < SECRETS; i++) {
 		size_t secret = (first + i) % SECRETS;
@@ -223,6 +226,9 @@ static void check_authentic(size_t number, const struct wsn_verdict *verdict)
 		assert_false(track->held);
 		assert_true(sealed->position > (track->started ? track->highest : 0) + MAX_GAP);
 		track->held = number + 1;
+	} else if (verdict->code == WSN_VERDICT_TABLE_FULL) {
+		assert_false(track->started || track->held || run.is_mapped[sealed->source.sender]);
+		assert_int_equal(site_totals(run.site).senders, site_totals(run.site).max_senders);
 	} else if (verdict->code == WSN_VERDICT_ECHO) {
 		assert_int_equal(sealed->source.sender, RIVAL);
 	} else {
@@ -375,7 +381,7 @@ static void step(void)
 	}
 }
 
-static void run_once(const struct wsn_format *format, bool out_of_order)
+static void run_once(const struct wsn_format *format, bool out_of_order, size_t max_senders)
 {
 	struct site *site = site_new(wsn_format_describe(format)->name);
 
@@ -383,6 +389,7 @@ static void run_once(const struct wsn_format *format, bool out_of_order)
 	run.site = site;
 	run.info = wsn_format_describe(format);
 	site->config.out_of_order = out_of_order;
+	site->config.max_senders = max_senders;
 	site->config.max_gap = MAX_GAP;
 	site->config.has_address = true;
 	site->config.address = address_of(RIVAL);
@@ -404,11 +411,11 @@ static void no_frame_comes_twice_or_is_lost_and_no_nonce_repeats(void **state)
 	(void)state;
 	for (size_t stack = 0; wsn_format_at(stack); stack++)
 		for (size_t i = 0; i < RUNS; i++)
-			run_once(wsn_format_at(stack), i % 2);
+			run_once(wsn_format_at(stack), i % 2, i % 3 == 2);
 	assert_true(sends > 1000);
 	for (unsigned code = WSN_VERDICT_OK; code <= WSN_VERDICT_REPLAY; code++)
 		assert_true(verdicts_seen[code] > 100);
-	assert_true(verdicts_seen[WSN_VERDICT_HELD] > 100);
+	assert_true(verdicts_seen[WSN_VERDICT_HELD] > 100 && verdicts_seen[WSN_VERDICT_TABLE_FULL] > 100);
 }
 
 int main(void)
