@@ -72,7 +72,8 @@ HOT_INLINE bool is_jump(const struct wsn_gateway *gateway, const struct stream *
 }
 
 /* A retry has a new ASN, so only its content gives it away. The digest is keyed because it is stored. */
-static bool is_tsch_retry(const struct wsn_gateway *gateway, struct stream *stream, const struct wsn_verdict *verdict)
+static bool is_tsch_retry(const struct wsn_gateway *gateway, struct stream *stream, const struct wsn_verdict *verdict,
+			  bool remember)
 {
 	uint8_t digest[crypto_shorthash_BYTES];
 
@@ -81,7 +82,7 @@ static bool is_tsch_retry(const struct wsn_gateway *gateway, struct stream *stre
 	crypto_shorthash(digest, verdict->payload.data, verdict->payload.len,
 			 gateway->ring.secrets.at[stream->id.secret].digest_key);
 	return wsni_stream_is_retry(stream, load32_le(digest) ^ verdict->header->sequence, verdict->asn,
-				    RETRY_WINDOW_US / gateway->network.slot_us);
+				    RETRY_WINDOW_US / gateway->network.slot_us, remember);
 }
 
 HOT_INLINE bool readmits_unasked(const struct wsn_gateway *gateway, const struct slot *slot)
@@ -131,7 +132,7 @@ static void settle(struct wsn_gateway *gateway, struct slot *slot, struct stream
 	held->verdict.replay_checked = !stream->readmitted && !readmits_unasked(gateway, slot);
 	advance(gateway, mote, stream, held_at, frame_mark(held->rx.wire));
 	if (stream->id.lane & LANE_ASN)
-		is_tsch_retry(gateway, stream, &held->verdict);
+		is_tsch_retry(gateway, stream, &held->verdict, true);
 	mote->accepted++;
 	gateway->ring.keys.at[attempt->key].accepted++;
 }
@@ -150,7 +151,8 @@ static bool screen(struct wsn_gateway *gateway, struct slot *slot, struct stream
 	if (stream->held && (!stream->started || position > stream->highest))
 		settle(gateway, slot, stream, attempt, position);
 	slot->verdict.highest = stream->highest;
-	if (is_jump(gateway, stream, jump_start(gateway, slot, stream, position), position)) {
+	if (is_jump(gateway, stream, jump_start(gateway, slot, stream, position), position) &&
+	    !(slot->lane & LANE_ASN && is_tsch_retry(gateway, stream, &slot->verdict, false))) {
 		bool kept = wsni_held_start(stream, slot->verdict.rx, slot->wire, position);
 
 		stream->excused = false;
@@ -183,7 +185,7 @@ HOT_INLINE void check_freshness(struct wsn_gateway *gateway, struct slot *slot, 
 	    !screen(gateway, slot, stream, attempt, position))
 		return;
 	advance(gateway, &gateway->motes.at[slot->mote], stream, position, frame_mark(slot->wire));
-	if (slot->lane & LANE_ASN && is_tsch_retry(gateway, stream, &slot->verdict)) {
+	if (slot->lane & LANE_ASN && is_tsch_retry(gateway, stream, &slot->verdict, true)) {
 		slot->verdict.highest = stream->highest;
 		decide(slot, WSN_VERDICT_DUPLICATE, "sent again in another slot");
 		return;

@@ -158,7 +158,7 @@ enum wsn_verdict_code wsni_stream_refuse(struct stream *stream, uint64_t positio
 	return stream->id.lane & LANE_ASN ? WSN_VERDICT_ASN_RESET : WSN_VERDICT_COUNTER_RESET;
 }
 
-bool wsni_stream_is_retry(struct stream *stream, uint32_t digest, uint64_t asn, uint32_t slots)
+bool wsni_stream_is_retry(struct stream *stream, uint32_t digest, uint64_t asn, uint32_t slots, bool remember)
 {
 	digest += !digest; /* 0 marks an empty place */
 	for (size_t i = 0; i < RECENT_FRAMES; i++) {
@@ -167,6 +167,8 @@ bool wsni_stream_is_retry(struct stream *stream, uint32_t digest, uint64_t asn, 
 		if (stream->recent[i].digest == digest && (since <= slots || -since <= slots))
 			return true;
 	}
+	if (!remember)
+		return false;
 	memmove(stream->recent + 1, stream->recent, sizeof(stream->recent) - sizeof(*stream->recent));
 	stream->recent[0] = (struct recent_frame){ digest, (uint32_t)asn };
 	return false;

@@ -93,7 +93,7 @@ bool wsni_stream_awaits(const struct stream *stream, uint64_t position);
 void wsni_stream_accept(struct stream *stream, uint64_t position, uint16_t mark, bool keep_gaps);
 /* For any other position: duplicate, replay or a reset. */
 enum wsn_verdict_code wsni_stream_refuse(struct stream *stream, uint64_t position, uint16_t mark);
-/* Whether a TSCH frame was sent before in the last `slots`. If not, it is remembered. */
-bool wsni_stream_is_retry(struct stream *stream, uint32_t digest, uint64_t asn, uint32_t slots);
+/* Whether a TSCH frame was sent before in the last `slots`. If not, it can be remembered. */
+bool wsni_stream_is_retry(struct stream *stream, uint32_t digest, uint64_t asn, uint32_t slots, bool remember);
 
 #endif

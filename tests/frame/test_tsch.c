@@ -293,6 +293,19 @@ static void retry_of_a_frame_that_a_beacon_confirmed_is_a_duplicate(void **state
 }
 
 /* The frame before an ACK can be anyone's, so it must not give one nonce a second name. */
+static void retry_past_a_small_max_gap_is_a_duplicate(void **state)
+{
+	struct site *site = tsch_new(false);
+
+	(void)state;
+	site->config.max_gap = 1;
+	assert_verdict(site_next(site, 5000000), "ok");
+	site->header.sequence--;
+	assert_verdict(site_next(site, 5000300), "duplicate");
+	assert_null(site_next(site, 5000301)->settled);
+	assert_verdict(site_next(site, 5000600), "held");
+}
+
 static void ack_is_not_fresh_again_under_another_name(void **state)
 {
 	static const struct {
@@ -357,6 +370,7 @@ int main(void)
 		cmocka_unit_test(ack_takes_its_sender_and_slot_from_its_own_radio),
 		cmocka_unit_test(jump_in_slots_is_held_too),
 		cmocka_unit_test(retry_of_a_frame_that_a_beacon_confirmed_is_a_duplicate),
+		cmocka_unit_test(retry_past_a_small_max_gap_is_a_duplicate),
 		cmocka_unit_test(ack_is_not_fresh_again_under_another_name),
 		cmocka_unit_test(second_reading_is_charged_as_a_check),
 	};
