@@ -211,6 +211,12 @@ class Gateways(Case):
             until(lambda site=site: (1, 50) in names(site.records()), "the last frame")
             self.assertEqual(names(site.records()), [(1, n) for n in range(51)])
 
+    def test_status_says_that_the_broker_refuses_the_login(self):
+        central = self.site.start(self.site.broker("allow_anonymous false").url("raw"))
+        until(lambda: "Not authorized" in central.log())
+        time.sleep(0.1)
+        self.assertIn("Not authorized", central.status()["inputs"][0]["problem"])
+
     def test_a_clean_stop_acknowledges_what_was_waiting_for_a_commit(self):
         broker = self.site.broker()
         central = self.site.start(broker.url("raw"), "--write-budget", 0)

@@ -26,26 +26,31 @@ struct subscriber {
 	struct mosquitto *client;
 	int settled; /* an eventfd */
 	unsigned long lot_limit, last_lot;
+	const char *refusal; /* from a callback, which knows more than libmosquitto's result tells */
 };
 
 static void on_connect(struct mosquitto *client, void *user, int reason)
 {
 	struct link *link = user;
+	struct subscriber *subscriber = link->state;
 
 	if (reason)
-		link_down(link, mqtt_refusal(reason));
+		subscriber->refusal = mqtt_refusal(reason);
 	else
 		mosquitto_subscribe(client, NULL, link->endpoint.path, MQTT_QOS);
 }
 
 static void on_subscribe(struct mosquitto *client, void *user, int id, int count, const int *granted)
 {
+	struct link *link = user;
+	struct subscriber *subscriber = link->state;
+
 	(void)id;
 	if (count == 1 && granted[0] < MQTT_RC_UNSPECIFIED) {
-		link_up(user, -1);
+		link_up(link, -1);
 		return;
 	}
-	link_down(user, "the broker refused the subscription");
+	subscriber->refusal = "the broker refused the subscription";
 	mosquitto_disconnect(client);
 }
 
@@ -71,7 +76,9 @@ static bool prepare(struct link *link)
 	if (!client)
 		return false;
 
-	struct subscriber subscriber = { client, eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), LARGEST_LOT, 0 };
+	struct subscriber subscriber = { .client = client,
+					 .settled = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
+					 .lot_limit = LARGEST_LOT };
 
 	if (subscriber.settled < 0) {
 		report_error("%s: %s", link->endpoint.text, strerror(errno));
@@ -172,15 +179,14 @@ static int write_queued(struct mosquitto *client)
 
 static void run(struct link *link)
 {
-	struct mosquitto *client = ((struct subscriber *)link->state)->client;
-	int result = mqtt_dial(client, &link->endpoint, true);
+	struct subscriber *subscriber = link->state;
+	int result = mqtt_dial(subscriber->client, &link->endpoint, true);
 
+	subscriber->refusal = NULL;
 	while (result == MOSQ_ERR_SUCCESS && !link->worker.stopping)
 		if ((result = read_lot(link)) == MOSQ_ERR_SUCCESS && settle_lot(link))
-			result = write_queued(client);
-	/* The callbacks have given a better reason for these two. */
-	if (result != MOSQ_ERR_CONN_REFUSED && result != MOSQ_ERR_NO_CONN)
-		link_down(link, mosquitto_strerror(result));
+			result = write_queued(subscriber->client);
+	link_down(link, subscriber->refusal ? subscriber->refusal : mosquitto_strerror(result));
 }
 
 static void on_settled(struct link *link)
