@@ -204,7 +204,7 @@ class SimulatedDisk(unittest.TestCase):
 
     def test_it_fails_when_delivery_comes_before_the_commit(self):
         with self.assertRaisesRegex(AssertionError, "accepted twice"):
-            strike_calls("cut", 7, mutant="deliver-first")
+            strike_calls("cut", 2, mutant="deliver-first")
 
 
 class RealKills(Case):
