@@ -5,6 +5,7 @@ import json
 import signal
 import statistics
 import subprocess
+import time
 import unittest
 
 import support
@@ -194,6 +195,17 @@ class Trust(Case):
             process.send_signal(signal.SIGHUP)
         document = json.loads(run.read_text())
         self.assertEqual((document["interrupted"], "no-rise" in flags(document)), (True, True))
+
+    def test_a_run_stopped_before_any_result_leaves_the_earlier_one(self):
+        run = self.write("run.json", saved_run([result("ocb-aes128", "seal", 64, 13, 9)]))
+        earlier = run.read_bytes()
+        command = [*support.program("aeadbench"), "--alg", "ocb", "--seconds", "600", "--runs", "1", "--save", run]
+        # The signal is ignored until the measurement takes it over.
+        with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN)) as process:
+            while process.poll() is None:
+                process.send_signal(signal.SIGINT)
+                time.sleep(0.01)
+        self.assertEqual((process.returncode, run.read_bytes()), (2, earlier))
 
 
 class Formats(Case):

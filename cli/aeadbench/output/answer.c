@@ -88,7 +88,11 @@ static void document_print(FILE *out, const json_t *document)
 
 bool save_close(struct late_file *save, const json_t *document)
 {
-	if (document && save->file)
+	/* An earlier run is worth more than one that was stopped before it measured anything. */
+	bool stopped_empty = json_is_true(json_object_get(document, "interrupted")) &&
+			     !json_array_size(json_object_get(document, "results"));
+
+	if (document && save->file && !stopped_empty)
 		document_print(save->file, document);
 	bool ok = late_file_close(save);
 
