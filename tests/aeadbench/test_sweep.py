@@ -199,12 +199,15 @@ class Trust(Case):
     def test_a_run_stopped_before_any_result_leaves_the_earlier_one(self):
         run = self.write("run.json", saved_run([result("ocb-aes128", "seal", 64, 13, 9)]))
         earlier = run.read_bytes()
-        command = [*support.program("aeadbench"), "--alg", "ocb", "--seconds", "600", "--runs", "1", "--save", run]
+        command = [*support.program("aeadbench"), "--alg", "ocb", "--seconds", "600", "--runs", "2", "--save", run]
         # The signal is ignored until the measurement takes it over.
-        with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN)) as process:
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN)
+        ) as process:
             while process.poll() is None:
                 process.send_signal(signal.SIGINT)
                 time.sleep(0.01)
+            self.assertIn(b"cut short", process.stderr.read())
         self.assertEqual((process.returncode, run.read_bytes()), (2, earlier))
 
 
