@@ -1,7 +1,7 @@
 project(
   'wsncrypto',
   'c',
-  version: '0.1.0',
+  version: '0.1.1',
   license: 'ISC',
   meson_version: '>=0.61',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'default_library=both'],
