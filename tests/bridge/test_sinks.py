@@ -8,8 +8,12 @@ import socket
 import subprocess
 import unittest
 
+from support import program
+
 from bridge import motes
 from bridge.harness import FULL, PATIENCE, Case, names, needs_real_process, parse_records, until
+
+IP = shutil.which("ip", path=os.environ["PATH"] + ":/usr/sbin")
 
 
 def traffic(first, last):
@@ -108,6 +112,43 @@ class Files(Case):
         udp.hear(*traffic(0, 1))
         self.assertEqual(bridge.wait(), 2)
         self.assertEqual(counters(self.site.feed([])), [0])
+
+
+class Network(Case):
+    """The bridge has a network of its own, with nothing but a loopback interface that is still down."""
+
+    def setUp(self):
+        super().setUp()
+        if not IP or subprocess.run(["unshare", "-rn", "true"], capture_output=True, check=False).returncode:
+            self.skipTest("needs iproute2 and network namespaces")
+        self.radio = self.site.radio()
+        command = ["unshare", "-rn", *program("wsn-bridge")]
+        self.bridge = self.site.start(f"slip:{self.radio.path}", out="udp:192.0.2.9:4000", command=command)
+        self.bridge.wait_problem("unreachable")
+
+    def ip(self, *commands):
+        enter = ["nsenter", "--user", "--net", "--preserve-credentials", "--target", str(self.bridge.process.pid)]
+        subprocess.run([*enter, IP, "-batch", "-"], input="\n".join(commands), text=True, check=True)
+
+    def lease(self, address):
+        self.ip("link set lo up", f"address add {address}/32 dev lo", f"route replace 192.0.2.9 dev lo src {address}")
+
+    def test_udp_is_healthy_once_the_network_is_up_with_no_record_to_send(self):
+        self.lease("192.0.2.1")
+        self.bridge.wait_healthy()
+        self.assertIn("working again", self.bridge.log())
+
+    def test_udp_carries_on_when_the_gateway_gets_another_address(self):
+        self.lease("192.0.2.1")
+        self.radio.hear(*traffic(0, 1))
+        self.bridge.wait_judged(1)
+        self.bridge.wait_delivered()
+        self.ip("address delete 192.0.2.1/32 dev lo")
+        self.radio.hear(*traffic(1, 3))
+        self.bridge.wait_problem("retrying")
+        self.lease("192.0.2.2")
+        self.bridge.wait_delivered()
+        self.bridge.wait_healthy()
 
 
 class Stalled(Case):

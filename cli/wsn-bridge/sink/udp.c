@@ -36,6 +36,8 @@ static void tick(struct sink *sink, uint64_t now)
 {
 	struct udp_sink *udp = sink->state;
 
+	if (is_connected(udp) && !udp->record.len)
+		health_recover(&sink->health);
 	if (!udp->dialled || udp->fd >= 0 || now < udp->retry_at || !worker_stop(&udp->dialler))
 		return;
 	health_fail(&sink->health, "%s; retrying", udp->problem);
@@ -63,19 +65,29 @@ static void close_udp(struct sink *sink)
 	free(udp);
 }
 
+/* A connected socket keeps its own address, so it never works again once the host has been given another. */
+static void hang_up(struct udp_sink *udp, const char *problem)
+{
+	udp->problem = problem;
+	close(udp->fd);
+	udp->fd = -1;
+}
+
 static void flush(struct sink *sink)
 {
 	struct udp_sink *udp = sink->state;
 
-	/* ECONNREFUSED is news of an earlier datagram that nobody listened for; this one has not gone yet. */
-	while (udp->record.len) {
+	/* A first error may be news of an earlier datagram, which ECONNREFUSED always is; this one has not gone yet. */
+	for (bool first = true; udp->record.len; first = false) {
+		if (!is_connected(udp))
+			return;
 		if (send(udp->fd, udp->record.data, udp->record.len, MSG_DONTWAIT) >= 0) {
 			udp->record.len = 0;
 			health_recover(&sink->health);
-		} else if (errno != ECONNREFUSED) {
-			if (errno != EAGAIN)
-				health_fail(&sink->health, "%s; retrying", strerror(errno));
+		} else if (errno == EAGAIN) {
 			return;
+		} else if (!first && errno != ECONNREFUSED) {
+			hang_up(udp, strerror(errno));
 		}
 	}
 	sink->done = sink->next;
