@@ -276,6 +276,18 @@ static const char *usual_name(const char *state)
 	return intern("%s-%06x", host, (unsigned)(name_hash(realpath(state, path) ? path : state) & 0xffffff));
 }
 
+static uint64_t stamp_files(const struct mqtt_options *options)
+{
+	const char *files[] = { options->password_file, options->ca_file, options->cert_file, options->key_file };
+	uint64_t stamp = 0;
+	struct stat about;
+
+	for (size_t i = 0; i < COUNT_OF(files); i++)
+		if (files[i] && stat(files[i], &about) == 0)
+			stamp += (uint64_t)about.st_ctim.tv_sec * SECOND + (uint64_t)about.st_ctim.tv_nsec / 1000;
+	return stamp;
+}
+
 static void give_mqtt_options(struct endpoint_list *list, const struct mqtt_options *options)
 {
 	for (size_t i = 0; i < list->count; i++)
@@ -313,6 +325,7 @@ bool config_load(struct config *config, int argc, char **argv, const struct usag
 		return false;
 	config->name = draft.mqtt.bridge_name =
 		draft.mqtt.bridge_name ? draft.mqtt.bridge_name : usual_name(config->state);
+	draft.mqtt.files_stamp = stamp_files(&draft.mqtt);
 	give_mqtt_options(&config->in, &draft.mqtt);
 	give_mqtt_options(&config->out, &draft.mqtt);
 	config->keys_are_credential =

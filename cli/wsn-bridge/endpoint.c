@@ -61,6 +61,14 @@ static const char *parse_broker(struct endpoint *endpoint, char *rest)
 	return parse_host_port(endpoint, rest + 2, endpoint->tls ? 8883 : 1883);
 }
 
+/* A topic may have an @, but USER:PASSWORD@ is a login even if a slash in the user has made it look like a topic. */
+static bool holds_login(const struct endpoint *endpoint)
+{
+	const char *colon = strchr(endpoint->path, ':');
+
+	return strchr(endpoint->host, '@') || (colon && strchr(colon, '@'));
+}
+
 static const char *parse_rest(struct endpoint *endpoint, enum syntax syntax, char *rest)
 {
 	switch (syntax) {
@@ -104,16 +112,16 @@ const struct scheme *endpoint_parse(struct endpoint *endpoint, const char *text,
 
 	if (!scheme)
 		return NULL;
-	/* Said without the text, which would put the password in the log. */
-	if (scheme->syntax == SYNTAX_BROKER && strchr(rest, '@')) {
-		report_error_at(place,
-				"a broker's address takes no user or password; set mqtt-user and mqtt-password-file");
-		return NULL;
-	}
 	*endpoint = (struct endpoint){ .text = intern("%s", text), .scheme = scheme->name, .channel = -1 };
 
 	const char *problem = parse_rest(endpoint, scheme->syntax, trim(rest));
 
+	/* Said without the text, which would put the password in the log. */
+	if (scheme->syntax == SYNTAX_BROKER && strchr(text, '@') && (problem || holds_login(endpoint))) {
+		report_error_at(place,
+				"a broker's address takes no user or password; set mqtt-user and mqtt-password-file");
+		return NULL;
+	}
 	if (!problem && endpoint->path && !endpoint->path[0])
 		problem = scheme->syntax == SYNTAX_BROKER ? "its topic is empty" : "nothing follows the colon";
 	if (!problem && !scheme->type)
@@ -130,7 +138,8 @@ bool endpoint_same(const struct endpoint *a, const struct endpoint *b)
 
 	return a->text == b->text && x->user == y->user && x->password_file == y->password_file &&
 	       x->ca_file == y->ca_file && x->cert_file == y->cert_file && x->key_file == y->key_file &&
-	       x->version == y->version && x->bridge_name == y->bridge_name && x->downlink == y->downlink;
+	       x->version == y->version && x->bridge_name == y->bridge_name && x->downlink == y->downlink &&
+	       x->files_stamp == y->files_stamp;
 }
 
 int endpoint_socket(const struct endpoint *endpoint, int type, enum socket_use use, const char **problem)

@@ -18,6 +18,7 @@ enum syntax {
 struct mqtt_options {
 	const char *user, *password_file, *ca_file, *cert_file, *key_file, *version;
 	const char *bridge_name;
+	uint64_t files_stamp; /* changes when one of those files does, so that a reload takes it up */
 	bool downlink;
 };
 

@@ -39,6 +39,13 @@ class Sink(Case):
         self.assertEqual(subscriber.wait(4), self.site.records())
         self.assertEqual(subscriber.topics, ["farm/barn%2F7%2B%23", f"farm/{motes.address(8)}"] * 2)
 
+    def test_a_topic_may_have_an_at_sign(self):
+        broker = self.site.broker()
+        subscriber = broker.subscribe("v3/farm@site/#")
+        link = self.site.capture([motes.frame(1, 1)])
+        self.site.succeed("run", *self.site.options(link, out=broker.url("v3/farm@site")))
+        self.assertEqual(names(subscriber.wait(1)), [(1, 1)])
+
     def test_the_last_will_says_that_the_bridge_is_gone(self):
         broker = self.site.broker()
         subscriber = broker.subscribe("farm-bridge/roof")
@@ -110,7 +117,7 @@ class Sink(Case):
 
         for password, authority, problem in (
             ("guess\n", "broker.pem", "uthori"),
-            ("open sesame", "stranger.pem", "retry"),
+            ("open sesame", "stranger.pem", "certificate verify failed"),
         ):
             bridge = start(password, authority)
             bridge.wait_problem(problem)
@@ -121,7 +128,19 @@ class Sink(Case):
         self.assertEqual(names(subscriber.wait(500)), [(1, n) for n in range(500)])
         central = self.new_site()
         login = ["--mqtt-user", "roof", "--mqtt-password-file", site.path("password"), "--mqtt-ca-file", certificate]
-        central.start(broker.url("raw", "mqtts"), *login).wait_healthy()
+        locked = ["-aes128", "-passout", "pass:1234", "-out", site.path("locked.key")]
+        subprocess.run(["openssl", "pkey", "-in", site.path("stranger.key"), *locked], check=True)
+        identity = ["--mqtt-cert-file", site.path("stranger.pem"), "--mqtt-key-file", site.path("locked.key")]
+        bridge = central.start(broker.url("raw", "mqtts"), *login, *identity)
+        bridge.wait_problem("locked.key")
+        bridge.stop()
+        self.assertNotIn("pass phrase", bridge.log())
+        site.write("password", "guess")
+        bridge = central.start(broker.url("raw", "mqtts"), *login)
+        bridge.wait_problem("uthori")
+        site.write("password", "open sesame")
+        self.assertTrue(bridge.ask("reload")["ok"])
+        bridge.wait_healthy()
         link = site.capture(motes.frame(2, n) for n in range(3000))
         site.succeed("run", *site.options(link, *login, out=broker.url("raw", "raw-mqtts")))
         self.assertEqual(names(central.wait_records(3000)), [(2, n) for n in range(3000)])

@@ -45,6 +45,13 @@ static bool set_login(struct mosquitto *client, const struct mqtt_options *optio
 	return ok;
 }
 
+/* Without this, OpenSSL asks the terminal for an encrypted key's passphrase at every connection. */
+static int no_passphrase(char *passphrase, int cap, int writing, void *user)
+{
+	(void)passphrase, (void)cap, (void)writing, (void)user;
+	return -1;
+}
+
 static bool set_tls(struct mosquitto *client, const struct endpoint *endpoint)
 {
 	const struct mqtt_options *options = &endpoint->mqtt;
@@ -56,7 +63,7 @@ static bool set_tls(struct mosquitto *client, const struct endpoint *endpoint)
 		if (files[i] && access(files[i], R_OK) != 0)
 			return report_error("%s: %s", files[i], strerror(errno));
 	return mosquitto_tls_set(client, options->ca_file, options->ca_file ? NULL : SYSTEM_CERTIFICATES,
-				 options->cert_file, options->key_file, NULL) == MOSQ_ERR_SUCCESS ||
+				 options->cert_file, options->key_file, no_passphrase) == MOSQ_ERR_SUCCESS ||
 	       report_error("mqtt-cert-file and mqtt-key-file go together");
 }
 
@@ -116,6 +123,33 @@ int mqtt_dial(struct mosquitto *client, const struct endpoint *endpoint, bool ke
 void mqtt_hold(struct mosquitto *client, bool hold)
 {
 	setsockopt(mosquitto_socket(client), IPPROTO_TCP, TCP_CORK, &(int){ hold }, sizeof(int));
+}
+
+static void set_cause(char cause[MQTT_CAUSE_CAP], const char *prefix, const char *text)
+{
+	int len = (int)strlen(text);
+
+	if (!cause[0])
+		snprintf(cause, MQTT_CAUSE_CAP, "%s%.*s", prefix, len - (len && text[len - 1] == '.'), text);
+}
+
+void mqtt_keep_cause(char cause[MQTT_CAUSE_CAP], int level, const char *line)
+{
+	const char *reason = strrchr(line, ':');
+
+	if (level != MOSQ_LOG_ERR)
+		return;
+	/* As in "OpenSSL Error[0]: error:0A000086:SSL routines::certificate verify failed". */
+	if (reason && strstr(line, "OpenSSL") == line)
+		set_cause(cause, "TLS: ", reason + 1);
+	else
+		set_cause(cause, "", line);
+}
+
+const char *mqtt_explain(char cause[MQTT_CAUSE_CAP], int result)
+{
+	set_cause(cause, "", mosquitto_strerror(result));
+	return cause;
 }
 
 const char *mqtt_refusal(int reason)

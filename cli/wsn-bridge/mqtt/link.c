@@ -27,13 +27,23 @@ struct subscriber {
 	int settled; /* an eventfd */
 	unsigned long lot_limit, last_lot;
 	const char *refusal; /* from a callback, which knows more than libmosquitto's result tells */
+	char cause[MQTT_CAUSE_CAP];
 };
+
+static void on_log(struct mosquitto *client, void *user, int level, const char *line)
+{
+	struct subscriber *subscriber = ((struct link *)user)->state;
+
+	(void)client;
+	mqtt_keep_cause(subscriber->cause, level, line);
+}
 
 static void on_connect(struct mosquitto *client, void *user, int reason)
 {
 	struct link *link = user;
 	struct subscriber *subscriber = link->state;
 
+	mosquitto_log_callback_set(client, NULL);
 	if (reason)
 		subscriber->refusal = mqtt_refusal(reason);
 	else
@@ -180,13 +190,17 @@ static int write_queued(struct mosquitto *client)
 static void run(struct link *link)
 {
 	struct subscriber *subscriber = link->state;
-	int result = mqtt_dial(subscriber->client, &link->endpoint, true);
 
 	subscriber->refusal = NULL;
+	subscriber->cause[0] = '\0';
+	mosquitto_log_callback_set(subscriber->client, on_log);
+
+	int result = mqtt_dial(subscriber->client, &link->endpoint, true);
+
 	while (result == MOSQ_ERR_SUCCESS && !link->worker.stopping)
 		if ((result = read_lot(link)) == MOSQ_ERR_SUCCESS && settle_lot(link))
 			result = write_queued(subscriber->client);
-	link_down(link, subscriber->refusal ? subscriber->refusal : mosquitto_strerror(result));
+	link_down(link, subscriber->refusal ? subscriber->refusal : mqtt_explain(subscriber->cause, result));
 }
 
 static void on_settled(struct link *link)

@@ -28,6 +28,7 @@ struct mqtt_sink {
 	enum phase phase;
 	uint64_t deadline, pause;
 	const char *problem; /* set by a callback, for hanging up once libmosquitto has returned */
+	char cause[MQTT_CAUSE_CAP];
 	sd_event_source *socket;
 	bool held;
 
@@ -55,11 +56,20 @@ static int publish(struct mqtt_sink *mqtt, int *id, const char *topic, bool reta
 	return mosquitto_publish(mqtt->client, id, topic, (int)mqtt->payload.len, mqtt->payload.data, MQTT_QOS, retain);
 }
 
+static void on_log(struct mosquitto *client, void *user, int level, const char *line)
+{
+	struct mqtt_sink *mqtt = ((struct sink *)user)->state;
+
+	(void)client;
+	mqtt_keep_cause(mqtt->cause, level, line);
+}
+
 static void on_connect(struct mosquitto *client, void *user, int reason)
 {
 	struct sink *sink = user;
 	struct mqtt_sink *mqtt = sink->state;
 
+	mosquitto_log_callback_set(client, NULL);
 	if (reason) {
 		mqtt->problem = mqtt_refusal(reason);
 		return;
@@ -125,6 +135,7 @@ static void drop_client(struct mqtt_sink *mqtt)
 	mosquitto_destroy(mqtt->client);
 	mqtt->client = NULL;
 	mqtt->problem = NULL;
+	mqtt->cause[0] = '\0';
 	mqtt->count = 0;
 	mqtt->held = false;
 	mqtt->phase = PHASE_PAUSED;
@@ -150,7 +161,7 @@ static void follow_up(struct sink *sink, int result)
 	if (mqtt->problem)
 		hang_up(sink, mqtt->problem);
 	else if (result != MOSQ_ERR_SUCCESS)
-		hang_up(sink, mosquitto_strerror(result));
+		hang_up(sink, mqtt_explain(mqtt->cause, result));
 	else if (mosquitto_socket(mqtt->client) < 0)
 		hang_up(sink, "the broker does not answer");
 }
@@ -185,7 +196,7 @@ static void *dial(void *user)
 	struct mqtt_sink *mqtt = sink->state;
 	int result = mqtt_dial(mqtt->client, &sink->endpoint, false);
 
-	mqtt->dial_problem = result == MOSQ_ERR_SUCCESS ? NULL : mosquitto_strerror(result);
+	mqtt->dial_problem = result == MOSQ_ERR_SUCCESS ? NULL : mqtt_explain(mqtt->cause, result);
 	mqtt->dialled = true;
 	return NULL;
 }
@@ -204,6 +215,7 @@ static void start_dialling(struct sink *sink, uint64_t now)
 	mosquitto_will_set(mqtt->client, mqtt->presence_topic, (int)mqtt->payload.len, mqtt->payload.data, MQTT_QOS,
 			   true);
 	mosquitto_int_option(mqtt->client, MOSQ_OPT_SEND_MAXIMUM, WINDOW);
+	mosquitto_log_callback_set(mqtt->client, on_log);
 	mosquitto_connect_callback_set(mqtt->client, on_connect);
 	mosquitto_publish_v5_callback_set(mqtt->client, on_acknowledged);
 	mosquitto_message_callback_set(mqtt->client, on_command);
