@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -97,6 +98,21 @@ class Files(Case):
         udp.hear(*traffic(3, 5))
         self.assertEqual(counters(self.site.wait_records(2)), [3, 4])
         self.assertEqual(counters(parse_records(old.read_bytes())), [0, 1, 2])
+
+    @needs_real_process
+    def test_a_file_that_is_rotated_while_its_disk_is_full_ends_in_a_whole_record(self):
+        self.run_on(traffic(0, 1))
+        before = self.site.out.read_bytes() * 40_000  # so that the limit spares the state
+        self.site.out.write_bytes(before)
+        radio = self.site.radio()
+        bridge = self.site.start(f"slip:{radio.path}")
+        resource.prlimit(bridge.process.pid, resource.RLIMIT_FSIZE, (len(before) + 50,) * 2)
+        radio.hear(*traffic(1, 3))
+        bridge.wait_problem("too large")
+        old = self.site.out.rename(self.site.path("out.json.1"))
+        self.assertTrue(bridge.ask("reload")["ok"])
+        self.assertEqual(counters(self.site.wait_records(2)), [1, 2])
+        self.assertEqual(old.stat().st_size, len(before))
 
     def test_udp_gets_a_record_a_datagram(self):
         with socket.socket(type=socket.SOCK_DGRAM) as listener:

@@ -83,8 +83,17 @@ static const char *resume_file(struct sink *sink, off_t *len)
 	return NULL;
 }
 
+/* A batch that a full disk cut short is written again whole, perhaps to another file, so this one gives it back. */
+static void cut_unfinished_batch(const struct file_sink *file)
+{
+	if (file->written && file->regular && !file->is_stdout &&
+	    ftruncate(file->fd, lseek(file->fd, 0, SEEK_END) - (off_t)file->written) != 0)
+		report_verbose("an output may end in half a record: %s", strerror(errno));
+}
+
 static void detach(struct file_sink *file)
 {
+	cut_unfinished_batch(file);
 	file->writable = sd_event_source_disable_unref(file->writable);
 	if (file->fd >= 0)
 		close(file->fd);
