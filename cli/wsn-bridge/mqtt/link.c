@@ -19,7 +19,7 @@
 
 #define WAIT_MS 1000
 #define KEEPALIVE (MQTT_KEEPALIVE_SECONDS * SECOND)
-#define LARGEST_LOT 1024 /* if it comes again, it is all within the replay window, and is not taken for a restart */
+#define LARGEST_LOT 1024 /* if it comes again, it is all within the replay window */
 #define SILENCE_FACTOR 4
 
 struct subscriber {
