@@ -236,6 +236,14 @@ class Gateways(Case):
         time.sleep(0.1)
         self.assertIn("Not authorized", central.status()["inputs"][0]["problem"])
 
+    @unittest.skipUnless(FULL, "outlasts the keep-alive")
+    def test_status_says_that_the_broker_is_frozen(self):
+        broker = self.site.broker()
+        central = self.site.start(broker.url("raw"))
+        central.wait_healthy()
+        broker.process.send_signal(signal.SIGSTOP)
+        central.wait_problem("does not answer")
+
     def test_a_clean_stop_acknowledges_what_was_waiting_for_a_commit(self):
         broker = self.site.broker()
         central = self.site.start(broker.url("raw"), "--write-budget", 0)

@@ -148,7 +148,8 @@ void mqtt_keep_cause(char cause[MQTT_CAUSE_CAP], int level, const char *line)
 
 const char *mqtt_explain(char cause[MQTT_CAUSE_CAP], int result)
 {
-	set_cause(cause, "", mosquitto_strerror(result));
+	/* libmosquitto 2.0.11 calls this one an unknown error. */
+	set_cause(cause, "", result == MOSQ_ERR_KEEPALIVE ? "the broker does not answer" : mosquitto_strerror(result));
 	return cause;
 }
 
