@@ -2,8 +2,8 @@
 #ifndef BRIDGE_CONFIG_H
 #define BRIDGE_CONFIG_H
 
+#include "base/endpoint.h"
 #include "common/options.h"
-#include "endpoint.h"
 
 #define MAX_ENDPOINTS 16
 

@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/pack.h"
 #include "bridge.h"
 #include "common/text.h"
-#include "store/pack.h"
 
 #define TALLY_PREFIX "reserved-"
 

@@ -1,11 +1,11 @@
 /* {"command": "send", "mote": NAME, "payload": HEX}, perhaps with "id", "key", "level", "am_type" and "counter". */
 #include <stdlib.h>
 
+#include "base/json.h"
+#include "base/pack.h"
 #include "bridge.h"
 #include "common/output.h"
 #include "common/text.h"
-#include "json.h"
-#include "store/pack.h"
 
 #define MAX_LEVEL 7
 

@@ -2,7 +2,7 @@
 #ifndef BRIDGE_HEARD_H
 #define BRIDGE_HEARD_H
 
-#include "link/arrival.h"
+#include "base/arrival.h"
 
 struct heard {
 	uint64_t sender;

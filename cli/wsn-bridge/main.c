@@ -2,11 +2,11 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "base/pack.h"
 #include "bridge.h"
 #include "common/output.h"
 #include "common/text.h"
 #include "show.h"
-#include "store/pack.h"
 
 #define ENDPOINT_NOTES                                                                                       \
 	"Links: pcap:FILE  zep:ADDR:PORT  udp:ADDR:PORT  wpan:IFACE  sf:HOST:PORT  mqtt://HOST:PORT/TOPIC\n" \

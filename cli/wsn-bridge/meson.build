@@ -9,23 +9,25 @@ bridge_uses = [
 ]
 
 bridge_sources = files(
+  'base/control.c',
+  'base/endpoint.c',
+  'base/envelope.c',
+  'base/health.c',
+  'base/json.c',
+  'base/message.c',
+  'base/pack.c',
+  'base/system.c',
   'config.c',
-  'control.c',
   'copy.c',
   'downlink.c',
-  'endpoint.c',
-  'envelope.c',
-  'health.c',
   'heard.c',
   'intake.c',
-  'json.c',
   'keys.c',
   'link/capture.c',
   'link/datagram.c',
   'link/link.c',
   'link/queue.c',
   'link/stream.c',
-  'message.c',
   'orders.c',
   'outbox.c',
   'readmit.c',
@@ -40,10 +42,8 @@ bridge_sources = files(
   'store/database.c',
   'store/joined.c',
   'store/log.c',
-  'store/pack.c',
   'store/seen.c',
   'store/store.c',
-  'system.c',
 )
 if mosquitto_dep.found()
   bridge_sources += files('mqtt/client.c', 'mqtt/link.c', 'mqtt/sink.c')

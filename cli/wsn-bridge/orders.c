@@ -3,8 +3,8 @@
 #include <poll.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "bridge.h"
-#include "json.h"
 
 #define RESET_PULSE_MS 100
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "store/pack.h"
+#include "base/pack.h"
 
 #define LONGEST_HOLD (4750 * MILLISECOND) /* leaves time for the commit itself within five seconds */
 #define GROUP_FRAMES 4096

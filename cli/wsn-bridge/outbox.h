@@ -5,7 +5,7 @@
 
 #include <wsncrypto/gateway.h>
 
-#include "bucket.h"
+#include "base/bucket.h"
 #include "sink/sink.h"
 
 struct outbox {

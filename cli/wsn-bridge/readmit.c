@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/pack.h"
 #include "bridge.h"
-#include "store/pack.h"
 
 static const char *text_of(struct wsn_bytes bytes)
 {

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/json.h"
+#include "base/pack.h"
 #include "bridge.h"
 #include "common/output.h"
-#include "json.h"
 #include "show.h"
-#include "store/pack.h"
 
 #define NUMBER(value) ((json_int_t)(value))
 

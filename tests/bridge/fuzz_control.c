@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/pack.h"
 #include "bridge.h"
-#include "store/pack.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len);
 

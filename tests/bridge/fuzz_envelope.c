@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "envelope.h"
-#include "store/pack.h"
+#include "base/envelope.h"
+#include "base/pack.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len);
 

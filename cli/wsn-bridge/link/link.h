@@ -4,10 +4,10 @@
 
 #include <wsncrypto/gateway.h>
 
-#include "endpoint.h"
-#include "health.h"
-#include "link/arrival.h"
-#include "system.h"
+#include "base/arrival.h"
+#include "base/endpoint.h"
+#include "base/health.h"
+#include "base/system.h"
 
 struct link {
 	const struct link_type *type;

@@ -5,8 +5,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "link/arrival.h"
-#include "system.h"
+#include "base/arrival.h"
+#include "base/system.h"
 
 /* Over half a minute of a saturated radio: what a slow sync may take without costing a frame. */
 #define BUFFER_LEN ((size_t)2 << 20)

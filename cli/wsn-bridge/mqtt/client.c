@@ -11,8 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "common/input.h"
-#include "system.h"
 
 #define SESSION_SECONDS (7 * 24 * 3600)
 #define SYSTEM_CERTIFICATES "/etc/ssl/certs"

@@ -4,7 +4,7 @@
 
 #include <mosquitto.h>
 
-#include "endpoint.h"
+#include "base/endpoint.h"
 
 #define MQTT_QOS 1
 #define MQTT_KEEPALIVE_SECONDS 10

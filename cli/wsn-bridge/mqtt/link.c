@@ -13,7 +13,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "envelope.h"
+#include "base/envelope.h"
 #include "link/link.h"
 #include "mqtt/client.h"
 

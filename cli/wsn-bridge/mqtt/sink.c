@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "json.h"
+#include "base/json.h"
+#include "base/pack.h"
 #include "mqtt/client.h"
 #include "sink/sink.h"
-#include "store/pack.h"
 
 #define WINDOW 128 /* libmosquitto would queue without limit */
 #define FIRST_PAUSE (200 * MILLISECOND)

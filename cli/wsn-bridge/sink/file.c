@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/pack.h"
 #include "sink/layout.h"
 #include "sink/sink.h"
-#include "store/pack.h"
 
 #define SECTOR_LEN 512
 #define FILE_BATCH_LEN 65536

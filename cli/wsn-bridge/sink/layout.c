@@ -1,8 +1,8 @@
 #include "sink/layout.h"
 
+#include "base/pack.h"
 #include "common/cursor.h"
 #include "common/pcap_record.h"
-#include "store/pack.h"
 
 #define RECORD_START "{\"n\":"
 #define PCAP_RECORD_HEADER_LEN 16

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "message.h"
+#include "base/message.h"
 
 struct file_layout {
 	void (*begin)(int link_type, struct wsn_buffer *out); /* may be NULL */

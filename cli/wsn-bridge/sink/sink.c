@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <stdlib.h>
 
-#include "store/pack.h"
+#include "base/pack.h"
 
 #define MESSAGES_PER_TURN 8192
 #define STALLED_AFTER (3 * SECOND)

@@ -4,12 +4,12 @@
 
 #include <systemd/sd-event.h>
 
-#include "control.h"
-#include "endpoint.h"
-#include "health.h"
-#include "message.h"
+#include "base/control.h"
+#include "base/endpoint.h"
+#include "base/health.h"
+#include "base/message.h"
+#include "base/system.h"
 #include "store/store.h"
-#include "system.h"
 
 #define NO_LEN UINT64_MAX
 

@@ -4,8 +4,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/pack.h"
 #include "sink/sink.h"
-#include "store/pack.h"
 
 struct udp_sink {
 	int fd;

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/system.h"
 #include "store/joined.h"
 #include "store/log.h"
-#include "system.h"
 
 #define APPLICATION_ID 0x57534e42 /* "WSNB" */
 #define FORMAT_VERSION 1

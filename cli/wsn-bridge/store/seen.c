@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "store/pack.h"
-#include "system.h"
+#include "base/pack.h"
+#include "base/system.h"
 
 #define FIRST_CAP 256
 

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/pack.h"
+#include "base/system.h"
 #include "store/database.h"
-#include "store/pack.h"
 #include "store/seen.h"
-#include "system.h"
 
 /* A journal row is named by the mark at its end. SQLite checks its own structure but not contents, hence checksums. */
 static const char schema[] =

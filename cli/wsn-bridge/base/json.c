@@ -1,9 +1,9 @@
-#include "json.h"
+#include "base/json.h"
 
 #include <stdlib.h>
 
+#include "base/pack.h"
 #include "common/report.h"
-#include "store/pack.h"
 
 static int append_text(const char *text, size_t len, void *out)
 {

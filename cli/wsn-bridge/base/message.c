@@ -1,11 +1,11 @@
 /* A message is a byte string: its kind, and then an envelope or the fields of a record. */
-#include "message.h"
+#include "base/message.h"
 
 #include <endian.h>
 
+#include "base/envelope.h"
+#include "base/pack.h"
 #include "common/cursor.h"
-#include "envelope.h"
-#include "store/pack.h"
 
 /* These bits are in users' files. */
 enum {

@@ -5,8 +5,8 @@
 
 #include <wsncrypto/gateway.h>
 
+#include "base/arrival.h"
 #include "common/record.h"
-#include "link/arrival.h"
 
 /* These numbers are in users' files. */
 enum message_kind { MESSAGE_OPENED, MESSAGE_RAW };

@@ -1,4 +1,4 @@
-#include "store/pack.h"
+#include "base/pack.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef BRIDGE_ENVELOPE_H
 #define BRIDGE_ENVELOPE_H
 
-#include "link/arrival.h"
+#include "base/arrival.h"
 
 #define ENVELOPE_MAX_LEN 8192
 

@@ -1,4 +1,4 @@
-#include "health.h"
+#include "base/health.h"
 
 #include <stdarg.h>
 #include <stdio.h>

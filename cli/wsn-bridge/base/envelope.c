@@ -1,9 +1,9 @@
-#include "envelope.h"
+#include "base/envelope.h"
 
+#include "base/json.h"
+#include "base/system.h"
 #include "common/output.h"
 #include "common/text.h"
-#include "json.h"
-#include "system.h"
 
 #define MAX_ASN 0xffffffffff
 #define MAX_EXACT ((INT64_C(1) << 53) - 1) /* readers that keep numbers as doubles must not change one */

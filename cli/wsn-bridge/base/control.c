@@ -1,4 +1,4 @@
-#include "control.h"
+#include "base/control.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,9 +9,9 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/json.h"
+#include "base/pack.h"
 #include "common/report.h"
-#include "json.h"
-#include "store/pack.h"
 
 #define SOCKET_NAME "control"
 #define MAX_CLIENTS 32

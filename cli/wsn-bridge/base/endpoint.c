@@ -1,12 +1,12 @@
-#include "endpoint.h"
+#include "base/endpoint.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <termios.h>
 
+#include "base/system.h"
 #include "common/settings.h"
 #include "common/text.h"
-#include "system.h"
 
 #define MAX_TEXT_LEN 4096
 #define MAX_SCHEMES 16

@@ -1,4 +1,4 @@
-#include "system.h"
+#include "base/system.h"
 
 #include <endian.h>
 #include <search.h>

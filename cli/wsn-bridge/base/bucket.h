@@ -2,7 +2,7 @@
 #ifndef BRIDGE_BUCKET_H
 #define BRIDGE_BUCKET_H
 
-#include "system.h"
+#include "base/system.h"
 
 /* Set the rate and the burst; the rest starts at zero, which is a full bucket. */
 struct bucket {
