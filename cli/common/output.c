@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/report.h"
@@ -30,17 +29,23 @@ bool output_spares(const char *output_path, const char *input_path)
 	if (!output_path || !input_path || strcmp(output_path, "-") == 0 || stat(output_path, &output) != 0 ||
 	    (strcmp(input_path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(input_path, &input)) != 0)
 		return true;
-	return !S_ISREG(output.st_mode) || input.st_dev != output.st_dev || input.st_ino != output.st_ino ||
+	return !S_ISREG(output.st_mode) || !same_file(&input, &output) ||
 	       report_error("%s is being read, and would be overwritten; name another file", output_path);
+}
+
+bool output_has_contents(const char *path)
+{
+	struct stat status;
+
+	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size;
 }
 
 bool output_is_of_another_kind(const char *path, const void *start, size_t len)
 {
 	const uint8_t *expected = start;
-	struct stat status;
 	size_t matched = 0;
 
-	if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
+	if (!output_has_contents(path))
 		return false;
 
 	FILE *file = fopen(path, "rbe");

@@ -3,15 +3,23 @@
 #define COMMON_OUTPUT_H
 
 #include <string.h>
+#include <sys/stat.h>
 #include <wsncrypto/base.h>
 
 #define OUTPUT_BUFFER_LEN 65536
+
+static inline bool same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 /* Writes every byte, or reports why not. */
 bool write_all(int fd, const char *name, const void *data, size_t len);
 /* Reports an output that is the same file as an input, under any name. Either path may be "-" or NULL. */
 bool output_spares(const char *output_path, const char *input_path);
-/* Whether path is a regular file that holds something and cannot be seen to start with these bytes. */
+/* Whether path is a regular file that holds something. "-" is not. */
+bool output_has_contents(const char *path);
+/* Whether it has contents that cannot be seen to start with these bytes. */
 bool output_is_of_another_kind(const char *path, const void *start, size_t len);
 
 struct output {

@@ -240,8 +240,7 @@ bool config_outputs_differ(const struct config *config)
 
 	for (size_t i = 0; i < config->out.count; i++)
 		for (size_t j = 0; j < i; j++)
-			if (look_at_output(config, i, &a) && look_at_output(config, j, &b) && a.st_dev == b.st_dev &&
-			    a.st_ino == b.st_ino)
+			if (look_at_output(config, i, &a) && look_at_output(config, j, &b) && same_file(&a, &b))
 				return report_error("outputs \"%s\" and \"%s\" are the same file; remove one",
 						    config->out.items[j].text, config->out.items[i].text);
 	return true;

@@ -29,7 +29,7 @@ bool late_files_clash(const struct late_file *a, const struct late_file *b)
 	struct stat x, y;
 
 	return a->file && b->file && fstat(fileno(a->file), &x) == 0 && fstat(fileno(b->file), &y) == 0 &&
-	       !S_ISCHR(x.st_mode) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+	       !S_ISCHR(x.st_mode) && same_file(&x, &y);
 }
 
 bool late_file_close(struct late_file *late)

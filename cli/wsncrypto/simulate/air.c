@@ -5,7 +5,6 @@
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -29,13 +28,6 @@ struct air {
 	int fd, link_type;
 	uint32_t sent;
 };
-
-static bool is_file_with_contents(const char *path)
-{
-	struct stat status;
-
-	return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size;
-}
 
 static bool is_usual_key_len(size_t len)
 {
@@ -70,7 +62,7 @@ static bool open_file(struct air *air, const char *path, struct wsn_bytes first)
 {
 	if (air->kind != KIND_HEX && strcmp(path, "-") == 0 && isatty(STDOUT_FILENO))
 		return report_error("a capture is binary: redirect it, or give --out pcap:FILE");
-	if (air->kind == KIND_HEX && is_file_with_contents(path) && may_hold_keys(path, first))
+	if (air->kind == KIND_HEX && output_has_contents(path) && may_hold_keys(path, first))
 		return report_error("%s may hold keys, and would be overwritten; remove it or name another", path);
 	air->file = air->kind == KIND_HEX ? output_open(path) : pcap_output_open(path, air->link_type);
 	return air->file;
@@ -95,7 +87,7 @@ static bool open_terminal(struct air *air, const char *path)
 {
 	struct termios mode;
 
-	if (is_file_with_contents(path))
+	if (output_has_contents(path))
 		return report_error("%s is not a terminal, and what it holds would be spoiled; give - and redirect it",
 				    path);
 	air->fd = strcmp(path, "-") == 0 ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
