@@ -62,16 +62,6 @@ static json_t *read_trace(const struct request *request)
 	return document;
 }
 
-static json_t *read_run(const struct request *request, const char *save_path)
-{
-	json_t *document = results_load(request->from);
-
-	if (energy_is_spared(document, request->from, &request->profile.power, save_path))
-		return document;
-	json_decref(document);
-	return NULL;
-}
-
 static json_t *run_jobs(const struct request *request)
 {
 	bool metered = request->metering.marker || request->metering.sensor;
@@ -158,7 +148,9 @@ int energy_main(int argc, char **argv)
 
 	options_parse(argc, argv, &usage, rows);
 	if (check_request(&r) && answer_open(&answer))
-		document = r.trace_path ? read_trace(&r) : r.from ? read_run(&r, answer.save.path) : run_jobs(&r);
+		document = r.trace_path ? read_trace(&r)
+			   : r.from	? energy_load_run(r.from, &r.profile.power, answer.save.path)
+					: run_jobs(&r);
 	if (document && r.profile.power.board)
 		energy_model(results_of(document), &r.profile.power);
 	selection_free(&r.selection);

@@ -225,7 +225,8 @@ json_t *energy_of_loops(struct trace *trace, size_t packets)
 	return document;
 }
 
-bool energy_is_spared(const json_t *run, const char *path, const struct power *power, const char *save_path)
+static bool spares_measured_energy(const json_t *run, const char *path, const struct power *power,
+				   const char *save_path)
 {
 	json_t *result;
 	size_t i;
@@ -234,6 +235,16 @@ bool energy_is_spared(const json_t *run, const char *path, const struct power *p
 		if (json_object_get(result, "samples_uj"))
 			return output_spares(save_path, path);
 	return true;
+}
+
+json_t *energy_load_run(const char *path, const struct power *power, const char *save_path)
+{
+	json_t *run = results_load(path);
+
+	if (spares_measured_energy(run, path, power, save_path))
+		return run;
+	json_decref(run);
+	return NULL;
 }
 
 void energy_model(json_t *results, const struct power *power)

@@ -20,7 +20,7 @@ bool energy_from_trace(json_t *document, struct trace *trace, const char *source
 json_t *energy_of_loops(struct trace *trace, size_t packets);
 /* From each result's time and a power profile. */
 void energy_model(json_t *results, const struct power *power);
-/* Refuses, with an error, to save a profile's figures over the file of a run whose energy was measured. */
-bool energy_is_spared(const json_t *run, const char *path, const struct power *power, const char *save_path);
+/* results_load, but also refuses a run whose measured energy a profile's figures would be saved over. */
+json_t *energy_load_run(const char *path, const struct power *power, const char *save_path);
 
 #endif

@@ -186,11 +186,7 @@ int paper_main(int argc, char **argv)
 		ok = report_error(
 			"--sensor measures the energy tables of pereira, so it goes with neither --from nor a profile");
 	if (ok && (!r.plots || plots_prepare(r.plots)) && answer_open(&answer))
-		document = r.from ? results_load(r.from) : run_papers(&r);
-	if (r.from && !energy_is_spared(document, r.from, &r.profile.power, answer.save.path)) {
-		json_decref(document);
-		document = NULL;
-	}
+		document = r.from ? energy_load_run(r.from, &r.profile.power, answer.save.path) : run_papers(&r);
 	if (document)
 		tables = paper_tables(document, &r);
 	if (document && !json_object_size(tables))

@@ -89,12 +89,7 @@ static void sections_free(struct sections sections)
 
 static json_t *load_run(const struct request *request, const char *path)
 {
-	json_t *run = results_load(path);
-
-	if (energy_is_spared(run, path, &request->profile.power, request->save.path))
-		return run;
-	json_decref(run);
-	return NULL;
+	return energy_load_run(path, &request->profile.power, request->save.path);
 }
 
 static json_t *load_runs(const struct request *request, char **paths)
