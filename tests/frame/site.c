@@ -4,12 +4,17 @@
 
 static struct site the_site;
 
+void site_roll_back(struct site *site, size_t record_count)
+{
+	while (site->record_count > record_count)
+		free((void *)site->records[--site->record_count].id.data);
+}
+
 int site_end(void **state)
 {
 	(void)state;
 	wsn_gateway_free(the_site.gateway);
-	for (size_t i = 0; i < the_site.record_count; i++)
-		free((void *)the_site.records[i].id.data);
+	site_roll_back(&the_site, 0);
 	memset(&the_site, 0, sizeof(the_site));
 	return 0;
 }

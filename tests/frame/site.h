@@ -60,6 +60,8 @@ void site_start(struct site *site);
 wsn_store_fn site_store;
 void site_commit(struct site *site);
 void site_restart(struct site *site);
+/* Keeps only the first records, as a backup made then would. */
+void site_roll_back(struct site *site, size_t record_count);
 
 /* The header that the stack would send from this sender. */
 void site_sends(struct site *site, enum wsn_frame_type type, uint64_t sender);

@@ -342,8 +342,7 @@ static void readmit_all(void)
 
 static void restore_backup(void)
 {
-	while (run.site->record_count > run.backup_len)
-		free((void *)run.site->records[--run.site->record_count].id.data);
+	site_roll_back(run.site, run.backup_len);
 	run.stored = run.backup;
 	configure();
 	start(false);

@@ -271,6 +271,18 @@ static void what_cannot_be_sent_is_refused(void **state)
 	assert_int_equal(send_one(site), WSN_E_UNSUPPORTED);
 }
 
+/* The second key is away while the backup is restored, and then comes back. */
+static void restore_without_second_key(struct site *site, size_t backup)
+{
+	site_roll_back(site, backup);
+	site->key_count = 1;
+	site_start(site);
+	wsn_gateway_bar_sending(site->gateway);
+	site_commit(site);
+	site->key_count = 2;
+	site_start(site);
+}
+
 static void backup_also_bars_a_key_that_comes_back_later(void **state)
 {
 	struct site *site = sender_new("ieee802154");
@@ -284,15 +296,7 @@ static void backup_also_bars_a_key_that_comes_back_later(void **state)
 	backup = site->record_count;
 	site_start(site);
 	assert_ok(send_one(site));
-	while (site->record_count > backup)
-		free((void *)site->records[--site->record_count].id.data);
-
-	site->key_count = 1;
-	site_start(site);
-	wsn_gateway_bar_sending(site->gateway);
-	site_commit(site);
-	site->key_count = 2;
-	site_start(site);
+	restore_without_second_key(site, backup);
 	assert_int_equal(send_one(site), WSN_E_COUNTER);
 	site_add_key(site, "new", TEXT("a third 16-B key"), 3);
 	for (size_t run = 0; run < 2; run++) {
@@ -360,15 +364,7 @@ static void backup_bars_a_key_that_had_only_received(void **state)
 		site_commit(site);
 		backup = site->record_count;
 		assert_ok(send_one(site));
-		while (site->record_count > backup)
-			free((void *)site->records[--site->record_count].id.data);
-
-		site->key_count = 1;
-		site_start(site);
-		wsn_gateway_bar_sending(site->gateway);
-		site_commit(site);
-		site->key_count = 2;
-		site_start(site);
+		restore_without_second_key(site, backup);
 		assert_int_equal(send_one(site), WSN_E_COUNTER);
 	}
 }

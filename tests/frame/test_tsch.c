@@ -292,7 +292,6 @@ static void retry_of_a_frame_that_a_beacon_confirmed_is_a_duplicate(void **state
 	assert_verdict(site_hear(site, retry), "duplicate");
 }
 
-/* The frame before an ACK can be anyone's, so it must not give one nonce a second name. */
 static void retry_past_a_small_max_gap_is_a_duplicate(void **state)
 {
 	struct site *site = tsch_new(false);
@@ -306,6 +305,7 @@ static void retry_past_a_small_max_gap_is_a_duplicate(void **state)
 	assert_verdict(site_next(site, 5000600), "held");
 }
 
+/* The frame before an ACK can be anyone's, so it must not give one nonce a second name. */
 static void ack_is_not_fresh_again_under_another_name(void **state)
 {
 	static const struct {
